@@ -1,0 +1,4 @@
+//! Replab's replication engine and game.
+
+#[doc(hidden)]
+pub mod view;
