@@ -1,0 +1,85 @@
+//! Compiles `client-wasm` and makes the JavaScript that loads it.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::site::{Site, fingerprint};
+use crate::toolchain::{TARGET, Toolchain};
+use crate::watch;
+
+pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) -> Result<()> {
+    watch_sources(root)?;
+    let messages = compile(toolchain, root, out)?;
+    let wasm = artifact_path(&messages, "client-wasm", "executable")?;
+    let miniquad = artifact_path(&messages, "miniquad", "manifest_path")?;
+
+    let bound = out.join("bindgen");
+    if bound.exists() {
+        fs::remove_dir_all(&bound)?;
+    }
+    Bindgen::new()
+        .input_path(wasm)
+        .out_name("client")
+        .web(true)?
+        // Function names make a panic's stack readable, but are a large part of the download.
+        .remove_name_section(is_release())
+        .generate(&bound)?;
+
+    site.add_folder(&bound)?;
+    site.add_file("gl.js", &miniquad.with_file_name("js/gl.js"))?;
+    site.add("build.txt", fingerprint(&fs::read(bound.join("client_bg.wasm"))?).into_bytes());
+    Ok(())
+}
+
+fn is_release() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "release")
+}
+
+fn watch_sources(root: &Path) -> Result<()> {
+    watch(&root.join("Cargo.toml"));
+    watch(&root.join("Cargo.lock"));
+    for package in ["client-wasm", "shared"] {
+        for entry in fs::read_dir(root.join(package))? {
+            let path = entry?.path();
+            if !["benches", "examples", "tests"].iter().any(|unused| path.ends_with(unused)) {
+                watch(&path);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Returns cargo's JSON messages, which say where everything is.
+fn compile(toolchain: &Toolchain, root: &Path, out: &Path) -> Result<Vec<Value>> {
+    // The outer cargo has locked `target/<profile>`, and OUT_DIR, three levels below that,
+    // differs between check, clippy and build. A folder beside it serves them all.
+    let target_folder = out.ancestors().nth(4).context("OUT_DIR is not in a target folder")?;
+    let output = toolchain
+        .cargo()?
+        .current_dir(root)
+        .args(["build", "--locked", "--package", "client-wasm", "--target", TARGET])
+        .args(["--profile", if is_release() { "web" } else { "web-dev" }])
+        .args(["--message-format", "json-render-diagnostics", "--target-dir"])
+        .arg(target_folder.join("web-client"))
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot start cargo for the client")?;
+    ensure!(output.status.success(), "the client did not compile: its errors are above");
+    Ok(serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter()
+        .collect::<Result<_, _>>()?)
+}
+
+fn artifact_path(messages: &[Value], target: &str, field: &str) -> Result<PathBuf> {
+    messages
+        .iter()
+        .filter(|message| message["target"]["name"] == target)
+        .find_map(|message| message[field].as_str())
+        .map(PathBuf::from)
+        .with_context(|| format!("cargo reported no {field} for {target}"))
+}

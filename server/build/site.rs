@@ -1,0 +1,71 @@
+//! Collects the site's files, and writes the table through which the server includes them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::Write as _;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use walkdir::WalkDir;
+
+/// Contents by path in the site.
+#[derive(Default)]
+pub struct Site(BTreeMap<String, Vec<u8>>);
+
+impl Site {
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.insert(name.to_owned(), bytes);
+    }
+
+    pub fn add_file(&mut self, name: &str, file: &Path) -> Result<()> {
+        let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+        self.add(name, bytes);
+        Ok(())
+    }
+
+    pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        for entry in WalkDir::new(folder) {
+            let file = entry?.into_path();
+            if file.is_file() {
+                let name = file.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+                self.add_file(&name, &file)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes `assets.rs`, an array of the `Asset` in `src/site.rs`.
+    pub fn embed(&self, out: &Path) -> Result<()> {
+        let mut table = String::from("[\n");
+        for (index, (path, bytes)) in self.0.iter().enumerate() {
+            let plain = out.join(format!("asset-{index}"));
+            let gzipped = plain.with_extension("gz");
+            fs::write(&plain, bytes)?;
+            fs::write(&gzipped, gzip(bytes)?)?;
+            // Weak, because the plain and the compressed bytes share it.
+            let etag = format!("W/\"{}\"", fingerprint(bytes));
+            writeln!(
+                table,
+                "Asset {{ path: {path:?}, etag: {etag:?}, \
+                 plain: include_bytes!({plain:?}), gzipped: include_bytes!({gzipped:?}) }},"
+            )?;
+        }
+        Ok(fs::write(out.join("assets.rs"), table + "]")?)
+    }
+}
+
+pub fn fingerprint(bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}

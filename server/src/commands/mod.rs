@@ -1,0 +1,4 @@
+//! One module for each subcommand: its `Options`, and a `run` that takes them.
+
+pub mod export;
+pub mod serve;
