@@ -9,6 +9,7 @@ WASM=wasm32-unknown-unknown
 # The server's build script looks here too.
 TOOLCHAIN=${XDG_CACHE_HOME:-$HOME/.cache}/replab/toolchain
 TOOLCHAIN_VERSION=1.96.0
+TRUNK_VERSION=0.21.14
 OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -42,7 +43,7 @@ need_rust() {
   if have micromamba; then
     say "Installing Rust $TOOLCHAIN_VERSION with its wasm target, and trunk, in $TOOLCHAIN (2 GB)"
     micromamba create --yes --quiet --prefix "$TOOLCHAIN" --channel conda-forge \
-      "rust=$TOOLCHAIN_VERSION" "rust-std-$WASM=$TOOLCHAIN_VERSION" trunk >&2
+      "rust=$TOOLCHAIN_VERSION" "rust-std-$WASM=$TOOLCHAIN_VERSION" "trunk=$TRUNK_VERSION" >&2
     use_cached_toolchain && return
   fi
   fail "Replab needs Rust $OLDEST_RUST or later with the wasm target. Install rustup from" \
@@ -54,7 +55,7 @@ need_trunk() {
   export PATH=$PATH:$TOOLCHAIN/bin
   have trunk && return
   say "Installing trunk with cargo, which takes some minutes"
-  cargo install --locked trunk
+  cargo install --locked "trunk@$TRUNK_VERSION"
 }
 
 apt_install() {
