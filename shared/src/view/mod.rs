@@ -1,5 +1,7 @@
 //! What one machine's world looks like, as plain data for a renderer.
 
+mod build;
 mod scene;
+mod wiring;
 
 pub use scene::*;

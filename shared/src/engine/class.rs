@@ -1,0 +1,191 @@
+//! Classes as run-time tables. The codec, the inspector and the scenario reader all read these.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::{ActorId, Text, Type, Value, World};
+
+/// One bit for each variable of a class.
+pub(crate) type Mask = u64;
+
+/// The set bits of a mask, lowest first.
+pub(crate) fn slots(mut mask: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let slot = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(slot)
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ClassId(u16);
+
+impl ClassId {
+    pub const ACTOR: Self = Self(0);
+
+    pub const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which machines hold a placed actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Everywhere,
+    ServerOnly,
+    ClientsOnly,
+}
+
+impl Presence {
+    pub fn includes(self, server: bool) -> bool {
+        self != if server { Self::ClientsOnly } else { Self::ServerOnly }
+    }
+}
+
+/// To whom a variable replicates, as a truth table over `bNetInitial` and `bNetOwner`.
+///
+/// Unreal's other two inputs are always true when a condition is asked: only the authority sends,
+/// and only an actor with an assignment that the client lacks (`bNetDirty`) is looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Condition(u8);
+
+impl Condition {
+    pub const NEVER: Self = Self(0b0000);
+    pub const ALWAYS: Self = Self(0b1111);
+    pub const OWNER: Self = Self(0b1010);
+    pub const INITIAL: Self = Self(0b1100);
+
+    pub(super) fn case(initial: bool, owner: bool) -> usize {
+        usize::from(initial) << 1 | usize::from(owner)
+    }
+
+    pub(super) fn holds_in(self, case: usize) -> bool {
+        self.0 >> case & 1 == 1
+    }
+}
+
+/// The two things that an owner predicts. Each can be switched off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Movement,
+    Weapons,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub name: Text,
+    pub ty: Type,
+    pub default: Value,
+    pub condition: Condition,
+    pub repnotify: bool,
+    pub predicted: Option<Part>,
+    /// Changes so often that it would drown the trace.
+    pub untraced: bool,
+}
+
+/// Where a call runs. `World::dispatch` has the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Plain,
+    Simulated,
+    Server,
+    Client,
+    Multicast,
+}
+
+pub(crate) type Body = Arc<dyn Fn(&mut World, ActorId, &[Value]) -> Vec<Value> + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Function {
+    pub name: Text,
+    pub params: Vec<Type>,
+    pub route: Route,
+    pub reliable: bool,
+    /// A player asks for it in the numbered input stream, like movement.
+    pub command: bool,
+    /// Is seen or heard, so replaying an input must not run it again.
+    pub effect: bool,
+    /// Only there to be overridden, and would say nothing new in the trace.
+    pub untraced: bool,
+    pub body: Body,
+}
+
+#[derive(Clone)]
+pub(crate) struct Class {
+    pub name: Text,
+    /// This class, its parent, and so on up to Actor.
+    pub lineage: Vec<ClassId>,
+    pub variables: Vec<Variable>,
+    pub functions: Vec<Function>,
+    pub presence: Presence,
+    /// Only there to be extended.
+    pub is_abstract: bool,
+    /// Its Location and Aim travel in the motion stream, not as variables.
+    pub moves: bool,
+    /// Runs every tick on each machine that holds the actor.
+    pub tick: Option<fn(&mut World, ActorId)>,
+    /// A reference variable: while it is set, the actor is relevant exactly when its target is.
+    pub relevant_with: Option<usize>,
+    /// The text variables whose events the actor hears: Tag, and perhaps one more.
+    pub tags: Mask,
+    pub defaults: Arc<[Value]>,
+    pub predicted: Mask,
+    /// The repnotify variables that can name an actor.
+    pub notifying_references: Mask,
+    pub(super) replicated: [Mask; 4],
+}
+
+impl Class {
+    /// The variables whose condition holds for such an update.
+    pub fn replicated(&self, initial: bool, owner: bool) -> Mask {
+        self.replicated[Condition::case(initial, owner)]
+    }
+
+    pub fn ever_replicated(&self) -> Mask {
+        self.replicated.iter().fold(0, |all, mask| all | mask)
+    }
+
+    pub fn is_a(&self, ancestor: ClassId) -> bool {
+        self.lineage.contains(&ancestor)
+    }
+
+    pub fn variable(&self, name: &str) -> Option<usize> {
+        self.variables.iter().position(|variable| variable.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn function(&self, name: &str) -> Option<usize> {
+        self.functions.iter().position(|function| function.name.eq_ignore_ascii_case(name))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Classes(pub(super) Vec<Class>);
+
+impl Classes {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn id(&self, index: usize) -> Option<ClassId> {
+        (index < self.0.len()).then(|| ClassId::new(index))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ClassId, &Class)> {
+        self.0.iter().enumerate().map(|(index, class)| (ClassId::new(index), class))
+    }
+
+    pub fn named(&self, name: &str) -> Option<ClassId> {
+        self.iter().find(|(_, class)| class.name.eq_ignore_ascii_case(name)).map(|(id, _)| id)
+    }
+}
+
+impl Index<ClassId> for Classes {
+    type Output = Class;
+    fn index(&self, id: ClassId) -> &Class {
+        &self.0[id.index()]
+    }
+}

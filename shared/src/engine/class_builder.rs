@@ -1,0 +1,200 @@
+//! How a class declares its variables and functions.
+
+use std::sync::Arc;
+
+use super::{
+    ActorId, Class, ClassId, Classes, Condition, Field, Func, Function, Mask, Params, Part,
+    Presence, Route, Text, Type, Var, Variable, World, actor,
+};
+
+pub(crate) struct ClassBuilder(Class);
+
+type Native<P, R> = fn(&mut World, ActorId, P) -> R;
+
+impl Classes {
+    /// Adds a class that starts as a copy of its parent.
+    pub fn add(&mut self, name: &str, parent: ClassId, declare: impl FnOnce(&mut ClassBuilder)) {
+        let mut class = self.0.get(parent.index()).cloned().unwrap_or_else(blank);
+        class.name = name.into();
+        class.is_abstract = false;
+        class.lineage.insert(0, ClassId::new(self.0.len()));
+        let mut builder = ClassBuilder(class);
+        declare(&mut builder);
+        self.0.push(builder.finish());
+    }
+}
+
+fn blank() -> Class {
+    Class {
+        name: Text::default(),
+        lineage: Vec::new(),
+        variables: Vec::new(),
+        functions: Vec::new(),
+        presence: Presence::Everywhere,
+        is_abstract: false,
+        moves: false,
+        tick: None,
+        relevant_with: None,
+        tags: 0,
+        defaults: [].into(),
+        predicted: 0,
+        notifying_references: 0,
+        replicated: [0; 4],
+    }
+}
+
+impl ClassBuilder {
+    /// Declares a variable that stays on its machine unless it is given a condition.
+    pub fn var<T: Field>(&mut self, handle: Var<T>, default: T) -> &mut Variable {
+        assert_eq!(handle.slot, self.0.variables.len(), "{} is declared out of order", handle.name);
+        self.0.variables.push(Variable {
+            name: handle.name.into(),
+            ty: T::ty(),
+            default: default.into_value(),
+            condition: Condition::NEVER,
+            repnotify: false,
+            predicted: None,
+            untraced: false,
+        });
+        &mut self.0.variables[handle.slot]
+    }
+
+    /// Gives an inherited variable another default.
+    pub fn default<T: Field>(&mut self, handle: Var<T>, value: T) -> &mut Variable {
+        let variable = &mut self.0.variables[handle.slot];
+        variable.default = value.into_value();
+        variable
+    }
+
+    /// Declares a function, or overrides an inherited one.
+    pub fn function<P: Params + 'static, R: Params + 'static>(
+        &mut self,
+        route: Route,
+        handle: Func<P, R>,
+        body: Native<P, R>,
+    ) -> &mut Function {
+        let function = Function {
+            name: handle.name.into(),
+            params: P::types(),
+            route,
+            reliable: true,
+            command: false,
+            effect: false,
+            untraced: false,
+            body: Arc::new(move |world, me, args| {
+                let args = P::from_values(args, world);
+                body(world, me, args).into_values()
+            }),
+        };
+        let functions = &mut self.0.functions;
+        match functions.get_mut(handle.slot) {
+            Some(inherited) => *inherited = function,
+            None => functions.push(function),
+        }
+        &mut functions[handle.slot]
+    }
+
+    pub fn is_abstract(&mut self) {
+        self.0.is_abstract = true;
+    }
+
+    /// An actor that only one side holds has nothing to replicate.
+    pub fn exists_on(&mut self, presence: Presence) {
+        self.0.presence = presence;
+        self.default(actor::REMOTE_ROLE, actor::Role::None);
+    }
+
+    pub fn moves(&mut self) {
+        self.0.moves = true;
+        let location = &mut self.0.variables[actor::LOCATION.slot];
+        location.condition = Condition::NEVER;
+        location.untraced = true;
+    }
+
+    pub fn every_tick(&mut self, tick: fn(&mut World, ActorId)) {
+        self.0.tick = Some(tick);
+    }
+
+    pub fn relevant_with(&mut self, carrier: Var<Option<ActorId>>) {
+        self.0.relevant_with = Some(carrier.slot);
+    }
+
+    pub fn hears(&mut self, tag: Var<Text>) {
+        self.0.tags |= tag.bit();
+    }
+
+    fn finish(self) -> Class {
+        let mut class = self.0;
+        assert!(class.variables.len() <= Mask::BITS as usize, "{} is too big", class.name);
+        let mask = |test: &dyn Fn(&Variable) -> bool| {
+            let bits = class.variables.iter().enumerate();
+            bits.fold(0, |mask, (slot, variable)| mask | Mask::from(test(variable)) << slot)
+        };
+        class.replicated = [0, 1, 2, 3].map(|case| mask(&|v| v.condition.holds_in(case)));
+        class.predicted = mask(&|v| v.predicted.is_some());
+        class.notifying_references = mask(&|v| v.repnotify && v.ty.holds_references());
+        class.defaults = class.variables.iter().map(|v| v.default.clone()).collect();
+        class
+    }
+}
+
+impl Variable {
+    pub fn replicated(&mut self) -> &mut Self {
+        self.replicated_if(Condition::ALWAYS)
+    }
+
+    pub fn replicated_if(&mut self, condition: Condition) -> &mut Self {
+        self.condition = condition;
+        self
+    }
+
+    pub fn repnotify(&mut self) -> &mut Self {
+        self.repnotify = true;
+        self
+    }
+
+    /// The owner predicts it, and gets it in its own state rather than as a variable.
+    pub fn predicted(&mut self, part: Part) -> &mut Self {
+        self.predicted = Some(part);
+        self
+    }
+
+    pub fn untraced(&mut self) -> &mut Self {
+        self.untraced = true;
+        self
+    }
+
+    /// Narrows the type, such as to references to one class.
+    pub fn of_type(&mut self, ty: Type) -> &mut Self {
+        self.ty = ty;
+        self
+    }
+}
+
+impl Function {
+    pub fn unreliable(&mut self) -> &mut Self {
+        self.reliable = false;
+        self
+    }
+
+    pub fn command(&mut self) -> &mut Self {
+        self.command = true;
+        self
+    }
+
+    pub fn effect(&mut self) -> &mut Self {
+        self.effect = true;
+        self
+    }
+
+    pub fn untraced(&mut self) -> &mut Self {
+        self.untraced = true;
+        self
+    }
+
+    /// Narrows the type of the first parameter.
+    pub fn taking(&mut self, ty: Type) -> &mut Self {
+        self.params[0] = ty;
+        self
+    }
+}

@@ -1,0 +1,126 @@
+//! A short history of where moving actors were. The motion stream is coded against it, and
+//! lag compensation looks shots up in it.
+
+use std::collections::VecDeque;
+
+use super::{ActorId, Vec2, World, actor};
+
+/// How far back the history reaches, on the server and on clients.
+pub(crate) const HISTORY_TICKS: u32 = 64;
+
+/// An actor's place at one tick, and enough to guess the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Motion {
+    pub at: Vec2,
+    /// How far it moved since the tick before.
+    pub velocity: Vec2,
+    /// In 256ths of a turn.
+    pub aim: u8,
+}
+
+impl Motion {
+    /// A longer move in one tick is a teleport, which says nothing about the next.
+    pub const MAX_SPEED: i32 = 200;
+
+    pub fn after(self, ticks: u32) -> Self {
+        Self { at: self.at + self.velocity * ticks as i32, ..self }
+    }
+
+    pub fn aim_degrees(self) -> f32 {
+        f32::from(self.aim) * (360.0 / 256.0)
+    }
+}
+
+/// One actor's motion, as the ticks at which it did something other than carry on.
+#[derive(Clone, Default)]
+struct Track {
+    keyframes: VecDeque<(u32, Motion)>,
+    is_recent: bool,
+}
+
+impl Track {
+    fn at(&self, tick: u32) -> Option<Motion> {
+        let (since, motion) = self.keyframes.iter().rev().find(|(since, _)| *since <= tick)?;
+        Some(motion.after(tick - since))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Tracks {
+    by_slot: Vec<Track>,
+    /// The slots with a keyframe within the history, so that idle actors cost nothing.
+    recent: Vec<usize>,
+    /// The last tick at which anything moved or turned.
+    pub last_activity: u32,
+}
+
+impl Tracks {
+    pub fn at(&self, slot: usize, tick: u32) -> Option<Motion> {
+        self.by_slot.get(slot)?.at(tick)
+    }
+
+    /// The slots that may not have carried on as they were going at `tick`.
+    pub fn changed_since(&self, tick: u32) -> impl Iterator<Item = usize> {
+        let changed = move |slot: &usize| {
+            self.by_slot[*slot].keyframes.back().is_some_and(|(since, _)| *since > tick)
+        };
+        self.recent.iter().copied().filter(changed)
+    }
+
+    /// Returns whether the actor is moving, in which case it must be recorded next tick too.
+    fn record(&mut self, slot: usize, tick: u32, at: Vec2, aim: u8, every_tick: bool) -> bool {
+        if self.by_slot.len() <= slot {
+            self.by_slot.resize(slot + 1, Track::default());
+        }
+        let track = &mut self.by_slot[slot];
+        let expected = track.at(tick);
+        let moved = expected.map_or(Vec2::ZERO, |expected| at - expected.at + expected.velocity);
+        let is_steady = every_tick && moved.is_within(Motion::MAX_SPEED, Vec2::ZERO);
+        let motion = Motion { at, velocity: if is_steady { moved } else { Vec2::ZERO }, aim };
+        let is_moving = motion.velocity != Vec2::ZERO;
+        if expected != Some(motion) {
+            while track.keyframes.get(1).is_some_and(|(since, _)| since + HISTORY_TICKS <= tick) {
+                track.keyframes.pop_front();
+            }
+            track.keyframes.push_back((tick, motion));
+            if !std::mem::replace(&mut track.is_recent, true) {
+                self.recent.push(slot);
+            }
+        }
+        if is_moving || expected != Some(motion) {
+            self.last_activity = tick;
+        }
+        is_moving
+    }
+
+    pub fn forget(&mut self, slot: usize) {
+        if let Some(track) = self.by_slot.get_mut(slot) {
+            track.keyframes.clear();
+        }
+    }
+
+    /// Stops looking at the tracks that have been quiet for the whole history.
+    pub fn retire(&mut self, tick: u32) {
+        self.recent.retain(|slot| {
+            let track = &mut self.by_slot[*slot];
+            let newest = track.keyframes.back();
+            track.is_recent = newest.is_some_and(|(since, _)| since + HISTORY_TICKS > tick);
+            track.is_recent
+        });
+    }
+}
+
+impl World {
+    /// Adds where the actor is now to its track. One that is not sampled `every_tick` is shown
+    /// standing still in between. Returns whether it is moving.
+    pub fn sample_motion(&mut self, id: ActorId, every_tick: bool) -> bool {
+        let aim = (self.get(id, actor::AIM) * (256.0 / 360.0) + 256.5) as u32 as u8;
+        self.tracks.record(id.slot(), self.tick, self.get(id, actor::LOCATION), aim, every_tick)
+    }
+
+    /// Where the player whose input is running saw the actor.
+    pub fn location_as_shooter_saw(&self, id: ActorId) -> Vec2 {
+        let then = self.shooter_saw.and_then(|tick| self.tracks.at(id.slot(), tick));
+        then.map_or_else(|| self.get(id, actor::LOCATION), |motion| motion.at)
+    }
+}

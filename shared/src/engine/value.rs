@@ -1,0 +1,105 @@
+//! What a variable can hold.
+
+use std::sync::Arc;
+
+use super::{ActorId, ClassId, Vec2};
+
+pub(crate) type Text = Arc<str>;
+
+pub(crate) const MAX_TEXT_BYTES: usize = 200;
+pub(crate) const MAX_LIST_ITEMS: usize = 128;
+
+/// A value means little without its `Type`: an `Int` may be a count, an enum or a class.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f32),
+    Text(Text),
+    Vector(Vec2),
+    /// May name an actor that this machine does not hold. `World::resolve` then reads it as None.
+    Actor(Option<ActorId>),
+    /// A struct's fields, a list's items, or a choice's index and content.
+    List(Arc<[Value]>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Type {
+    Bool,
+    Int {
+        min: i64,
+        max: i64,
+    },
+    Float {
+        min: f32,
+        max: f32,
+    },
+    Text,
+    Vector,
+    Enum(Arc<[Text]>),
+    /// This class or one below it.
+    Class(ClassId),
+    /// A reference to an actor of this class or one below it.
+    Actor(ClassId),
+    Struct(Arc<[(Text, Type)]>),
+    /// Exactly one of these.
+    Choice(Arc<[(Text, Type)]>),
+    List(Arc<Type>),
+}
+
+impl Type {
+    pub fn zero(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int { .. } | Self::Enum(_) => Value::Int(0),
+            Self::Float { .. } => Value::Float(0.0),
+            Self::Text => Value::Text("".into()),
+            Self::Vector => Value::Vector(Vec2::ZERO),
+            Self::Class(base) => Value::Int(base.index() as i64),
+            Self::Actor(_) => Value::Actor(None),
+            Self::Struct(fields) => Value::List(fields.iter().map(|(_, ty)| ty.zero()).collect()),
+            Self::Choice(options) => Value::List([Value::Int(0), options[0].1.zero()].into()),
+            Self::List(_) => Value::List([].into()),
+        }
+    }
+
+    pub fn holds_references(&self) -> bool {
+        match self {
+            Self::Actor(_) => true,
+            Self::Struct(parts) | Self::Choice(parts) => {
+                parts.iter().any(|(_, ty)| ty.holds_references())
+            }
+            Self::List(item) => item.holds_references(),
+            _ => false,
+        }
+    }
+}
+
+impl Value {
+    pub fn int(&self) -> i64 {
+        if let Self::Int(number) = self { *number } else { 0 }
+    }
+
+    pub fn items(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    pub fn refers_to(&self, test: &impl Fn(ActorId) -> bool) -> bool {
+        match self {
+            Self::Actor(target) => target.is_some_and(test),
+            Self::List(items) => items.iter().any(|item| item.refers_to(test)),
+            _ => false,
+        }
+    }
+
+    /// The same value with None in place of each reference that `keep` turns down.
+    pub fn keeping_references(&self, keep: &impl Fn(ActorId) -> bool) -> Value {
+        match self {
+            Self::Actor(target) => Self::Actor(target.filter(|id| keep(*id))),
+            Self::List(items) => {
+                Self::List(items.iter().map(|item| item.keeping_references(keep)).collect())
+            }
+            other => other.clone(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Positions in whole centimetres, so that every platform computes the same ones.
+
+use std::ops::{Add, Mul, Sub};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Vec2 {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Vec2 {
+    pub const ZERO: Self = Self::new(0, 0);
+    /// No coordinate goes beyond 10 km, so sums of a few of them cannot overflow.
+    pub const LIMIT: i32 = 1_000_000;
+
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn rounded(x: f64, y: f64) -> Self {
+        Self::new(x.round() as i32, y.round() as i32)
+    }
+
+    pub fn from_metres([x, y]: [f64; 2]) -> Self {
+        Self::rounded(x * 100.0, y * 100.0)
+    }
+
+    pub fn metres(self) -> [f64; 2] {
+        [f64::from(self.x) / 100.0, f64::from(self.y) / 100.0]
+    }
+
+    /// `length` centimetres in the direction that is `degrees` from +x towards +y.
+    pub fn polar(degrees: f32, length: i32) -> Self {
+        let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
+        Self::rounded(cos * f64::from(length), sin * f64::from(length))
+    }
+
+    pub fn degrees(self) -> f32 {
+        libm::atan2(self.y.into(), self.x.into()).to_degrees() as f32
+    }
+
+    pub fn dot(self, other: Self) -> i64 {
+        i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
+    }
+
+    pub fn length_squared(self) -> i64 {
+        self.dot(self)
+    }
+
+    pub fn length(self) -> f64 {
+        (self.length_squared() as f64).sqrt()
+    }
+
+    pub fn is_within(self, distance: i32, of: Self) -> bool {
+        (self - of).length_squared() <= i64::from(distance).pow(2)
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self::rounded(f64::from(self.x) * factor, f64::from(self.y) * factor)
+    }
+
+    pub fn clamp(self, min: Self, max: Self) -> Self {
+        Self::new(self.x.max(min.x).min(max.x), self.y.max(min.y).min(max.y))
+    }
+
+    pub fn is_in_range(self) -> bool {
+        [self.x, self.y].iter().all(|part| (-Self::LIMIT..=Self::LIMIT).contains(part))
+    }
+}
+
+impl Add for Vec2 {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Vec2 {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<i32> for Vec2 {
+    type Output = Self;
+    fn mul(self, factor: i32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}

@@ -1,0 +1,107 @@
+//! Emotes: an event sent as a repnotify struct.
+//!
+//! Assigning the same contents again would send nothing, so the struct has a counter.
+
+use super::carrying;
+use crate::engine::Route::{Server, Simulated};
+use crate::engine::{
+    ActorId, ClassBuilder, Field, Type, Value, World, enumeration, functions, ticks, variables,
+};
+use crate::game::PAWN;
+use crate::view::Anim;
+
+enumeration!(Option<Anim> {
+    None => "None",
+    Some(Anim::Wave) => "wave",
+    Some(Anim::Dance) => "dance",
+    Some(Anim::Bow) => "bow",
+});
+
+const ANIM_SECONDS: f32 = 1.6;
+
+#[derive(Default)]
+pub(crate) struct Emote {
+    anim: Option<Anim>,
+    pawn: Option<ActorId>,
+    count: u32,
+}
+
+variables! {
+    after carrying::VARIABLES;
+    pub EMOTE: Emote = "Emote";
+    OLD_EMOTE_COUNT: u32 = "OldEmoteCount";
+    ANIM: Option<Anim> = "Anim";
+    ANIM_END_TICK: u32 = "AnimEndTick";
+}
+
+functions! {
+    after carrying::FUNCTIONS;
+    pub SERVER_EMOTE(Option<Anim>) = "ServerEmote";
+    PLAY_ANIM(Option<Anim>) = "PlayAnim";
+}
+
+pub(super) fn declare(class: &mut ClassBuilder) {
+    class.var(EMOTE, Emote::default()).replicated().repnotify();
+    class.var(OLD_EMOTE_COUNT, 0);
+    class.var(ANIM, None).untraced();
+    class.var(ANIM_END_TICK, 0).untraced();
+    class.function(Server, SERVER_EMOTE, server_emote);
+    class.function(Simulated, PLAY_ANIM, play_anim);
+}
+
+fn server_emote(world: &mut World, me: ActorId, anim: Option<Anim>) {
+    let count = world.get(me, EMOTE).count.wrapping_add(1);
+    world.set(me, EMOTE, Emote { anim, pawn: Some(me), count });
+}
+
+/// An opening value is an emote from before this client had the pawn, so it is only noted.
+pub(super) fn play_if_new(world: &mut World, me: ActorId) {
+    let emote = world.get(me, EMOTE);
+    if world.is_opening_update {
+        return world.set(me, OLD_EMOTE_COUNT, emote.count);
+    }
+    if emote.count == world.get(me, OLD_EMOTE_COUNT) {
+        return;
+    }
+    match emote.pawn {
+        Some(pawn) => {
+            world.set(me, OLD_EMOTE_COUNT, emote.count);
+            world.call(pawn, PLAY_ANIM, emote.anim);
+        }
+        None => world.skip(Some(me), "PlayAnim", |_| {
+            "The emote's Pawn reads None here, as this client holds no copy of it.".into()
+        }),
+    }
+}
+
+fn play_anim(world: &mut World, me: ActorId, anim: Option<Anim>) {
+    world.set(me, ANIM, anim);
+    world.set(me, ANIM_END_TICK, world.tick + ticks(ANIM_SECONDS));
+}
+
+pub(crate) fn playing(world: &World, me: ActorId) -> Option<Anim> {
+    world.get(me, ANIM).filter(|_| world.tick < world.get(me, ANIM_END_TICK))
+}
+
+impl Field for Emote {
+    fn ty() -> Type {
+        let fields =
+            [("Anim", <Option<Anim>>::ty()), ("Pawn", Type::Actor(PAWN)), ("Count", u32::ty())];
+        Type::Struct(fields.map(|(name, ty)| (name.into(), ty)).into())
+    }
+
+    fn into_value(self) -> Value {
+        Value::List(
+            [self.anim.into_value(), self.pawn.into_value(), self.count.into_value()].into(),
+        )
+    }
+
+    fn from_value(value: &Value, world: &World) -> Self {
+        let [anim, pawn, count] = value.items() else { return Self::default() };
+        Self {
+            anim: Field::from_value(anim, world),
+            pawn: Field::from_value(pawn, world),
+            count: Field::from_value(count, world),
+        }
+    }
+}

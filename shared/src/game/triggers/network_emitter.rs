@@ -1,0 +1,34 @@
+//! `NetworkEmitter`: a NetworkTrigger whose target is its own particles.
+
+use super::emitter::Particles;
+use super::network_trigger::{self, DO_CLIENT_RESET, TRIGGER_TARGETS};
+use crate::engine::Route::Simulated;
+use crate::engine::{ClassBuilder, variables};
+use crate::view::Effect;
+
+variables! {
+    after network_trigger::VARIABLES;
+    EFFECT: Effect = "Effect";
+    ACTIVE: bool = "bActive";
+    BURSTS: u32 = "Bursts";
+    RESETS: u32 = "Resets";
+}
+
+pub(crate) const PARTICLES: Particles =
+    Particles { effect: EFFECT, active: ACTIVE, bursts: BURSTS, resets: RESETS };
+
+/// The server's copy keeps the counters and has no particles.
+pub(crate) fn declare(class: &mut ClassBuilder) {
+    PARTICLES.declare(class);
+    class.function(Simulated, DO_CLIENT_RESET, |world, me, ()| {
+        if !world.is_server() {
+            PARTICLES.reset(world, me);
+        }
+    });
+    let trigger = class.function(Simulated, TRIGGER_TARGETS, |world, me, _| {
+        if !world.is_server() {
+            PARTICLES.trigger(world, me);
+        }
+    });
+    trigger.untraced();
+}

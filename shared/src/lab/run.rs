@@ -1,0 +1,299 @@
+//! A scenario while it runs. Cloning one is a checkpoint.
+
+use std::sync::Arc;
+
+use super::link::{Flight, Wire};
+use super::{Direction, Entry, Kind, Machine, Rules, act};
+use crate::engine::trace::{MAX_ENTRIES_AT_ONCE, Tracer};
+use crate::engine::{World, hash};
+use crate::game::triggers::round;
+use crate::scenario::{Action, ClientPlan, SERVER, Step};
+use crate::{Bot, Client, ConnectionId, Controls, Scenario, Server};
+
+/// What happened in one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    pub entries: Vec<Entry>,
+    /// The packets sent.
+    pub flights: Vec<Flight>,
+    /// Some machine did more than the trace can hold.
+    pub is_cut_short: bool,
+}
+
+/// One of the scenario's clients.
+#[derive(Clone)]
+pub(super) struct Seat {
+    pub name: Arc<str>,
+    /// From joining to leaving.
+    connected: Option<(ConnectionId, Client)>,
+    has_left: bool,
+    pub up: Wire,
+    pub down: Wire,
+    rules: Rules,
+    movement: [f32; 2],
+    aim: f32,
+    fire: bool,
+    bot: Option<Bot>,
+}
+
+#[derive(Clone)]
+pub struct Run {
+    server: Server,
+    pub(super) seats: Vec<Seat>,
+    server_name: Arc<str>,
+    seed: u64,
+    tick: u32,
+    entries_ever: u64,
+    record: Record,
+}
+
+impl Seat {
+    fn new(index: usize, plan: &ClientPlan, rules: Rules) -> Self {
+        Self {
+            name: plan.name.clone(),
+            connected: None,
+            has_left: false,
+            up: Wire::new(index, &plan.name, Direction::Up, plan.link.up),
+            down: Wire::new(index, &plan.name, Direction::Down, plan.link.down),
+            rules,
+            movement: [0.0; 2],
+            aim: 0.0,
+            fire: false,
+            bot: None,
+        }
+    }
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario) -> Self {
+        let plans = scenario.clients.iter().enumerate();
+        let mut run = Self {
+            server: Server::with_trace(&scenario.level, scenario.seed, Tracer::on()),
+            seats: plans.map(|(index, plan)| Seat::new(index, plan, scenario.rules)).collect(),
+            server_name: SERVER.into(),
+            seed: scenario.seed,
+            tick: 0,
+            entries_ever: 0,
+            record: Record::default(),
+        };
+        run.collect(Machine::Server);
+        run
+    }
+
+    /// The tick that runs next.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// None before it joins and after it leaves.
+    pub fn client(&self, index: usize) -> Option<&Client> {
+        self.seats.get(index)?.connected.as_ref().map(|(_, client)| client)
+    }
+
+    pub fn name(&self, machine: Machine) -> &Arc<str> {
+        match machine {
+            Machine::Server => &self.server_name,
+            Machine::Client(index) => &self.seats[index].name,
+        }
+    }
+
+    pub(super) fn world(&self, machine: Machine) -> Option<&World> {
+        match machine {
+            Machine::Server => Some(&self.server.world),
+            Machine::Client(index) => self.client(index)?.world(),
+        }
+    }
+
+    /// Runs one tick: the steps, then the server, then the clients.
+    pub fn advance(&mut self, scenario: &Scenario) -> Record {
+        for (seat, plan) in self.seats.iter_mut().zip(&scenario.clients) {
+            if plan.join == self.tick && !seat.has_left {
+                let classes = scenario.level.classes.clone();
+                let mut client = Client::with_trace(&plan.name, classes, Tracer::on());
+                client.set_rules(seat.rules);
+                seat.connected = Some((self.server.connect_as(plan.setup.clone()), client));
+            }
+        }
+        let first = scenario.agenda.partition_point(|(tick, _)| *tick < self.tick);
+        let tick = self.tick;
+        for (_, step) in scenario.agenda[first..].iter().take_while(|(at, _)| *at == tick) {
+            self.take_step(&scenario.steps[*step as usize]);
+        }
+        self.on(Machine::Server, Self::tick_server);
+        for index in 0..self.seats.len() {
+            if let Err(why) = self.on(Machine::Client(index), |run| run.tick_client(index)) {
+                self.leave(index, &why.to_string());
+            }
+        }
+        self.tick += 1;
+        std::mem::take(&mut self.record)
+    }
+
+    fn tick_server(&mut self) {
+        for Seat { connected, up, .. } in &mut self.seats {
+            while let (Some(packet), Some((id, _))) = (up.next_arrival(self.tick), &connected) {
+                self.server.receive(*id, &packet);
+            }
+        }
+        self.server.tick();
+        let seat_of = |seats: &[Seat], id| {
+            seats.iter().position(|seat| seat.connected.as_ref().is_some_and(|(of, _)| *of == id))
+        };
+        for (id, packet) in self.server.outgoing() {
+            if let Some(index) = seat_of(&self.seats, id) {
+                self.seats[index].down.send(packet, self.tick, self.seed, &mut self.record.flights);
+            }
+        }
+        for (id, _) in self.server.ended() {
+            if let Some(index) = seat_of(&self.seats, id) {
+                self.seats[index].connected = None;
+            }
+        }
+    }
+
+    fn tick_client(&mut self, index: usize) -> Result<(), crate::Disconnect> {
+        let seat = &mut self.seats[index];
+        let Some((_, client)) = &mut seat.connected else { return Ok(()) };
+        while let Some(packet) = seat.down.next_arrival(self.tick) {
+            client.receive(&packet)?;
+        }
+        let held = Controls::new(seat.movement, seat.aim, seat.fire);
+        let controls = seat.bot.as_mut().map_or(held, |bot| bot.play(client));
+        client.tick(Some(controls))?;
+        if let Some(packet) = client.outgoing() {
+            seat.up.send(packet, self.tick, self.seed, &mut self.record.flights);
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, index: usize, why: &str) {
+        self.seats[index].has_left = true;
+        if let Some((id, _)) = self.seats[index].connected.take() {
+            self.on(Machine::Server, |run| run.server.disconnect(id, why));
+        }
+    }
+
+    fn take_step(&mut self, Step { on, action }: &Step) {
+        let seats = match *on {
+            Machine::Server => &mut self.seats[..],
+            Machine::Client(index) => &mut self.seats[index..=index],
+        };
+        match (action, *on) {
+            (Action::Leave, Machine::Client(index)) => self.leave(index, "The client left."),
+            (Action::Input { .. } | Action::Link(_) | Action::Drop(_), _)
+            | (Action::Rules(_) | Action::Bot(_), _) => {
+                seats.iter_mut().for_each(|seat| adjust(seat, action, self.tick, self.seed));
+            }
+            _ => self.on(*on, |run| run.act(*on, action)),
+        }
+    }
+
+    /// Takes a step that acts on a world.
+    fn act(&mut self, on: Machine, action: &Action) {
+        let label: Arc<str> = match action {
+            Action::Event(event) => event.clone(),
+            Action::Call { actor, function, .. } => format!("{actor}.{function}").into(),
+            Action::Set { path, .. } | Action::Destroy(path) => path.as_str().into(),
+            Action::Spawn { .. } => "Spawn".into(),
+            _ => "Restart".into(),
+        };
+        let mut unconnected = Tracer::on();
+        unconnected.first_id = self.entries_ever;
+        let tracer = self.tracer(on).unwrap_or(&mut unconnected);
+        tracer.cause = tracer.record(Entry::new(Kind::Step, None, label.clone()));
+        let done = self.try_act(on, action);
+        let tracer = self.tracer(on).unwrap_or(&mut unconnected);
+        if let Err(why) = done {
+            tracer.record(Entry { why: Some(why), ..Entry::new(Kind::Skip, None, label) });
+        }
+        tracer.cause = None;
+        self.stamp(on, unconnected.entries);
+    }
+
+    fn try_act(&mut self, on: Machine, action: &Action) -> Result<(), String> {
+        let mut session = match on {
+            Machine::Server => None,
+            Machine::Client(index) => {
+                let client = self.seats[index].connected.as_mut();
+                let session = client.and_then(|(_, client)| client.session.as_mut());
+                Some(session.ok_or("This client is not in the game, so it holds no actors.")?)
+            }
+        };
+        let world = session.as_mut().map_or(&mut self.server.world, |session| &mut session.world);
+        match action {
+            Action::Event(event) => world.fire_event(event, None, None),
+            Action::Call { actor, function, args } => {
+                let (id, slot, args) = act::prepare_call(world, actor, function, args)?;
+                let is_key = world.player == Some(id) && world.class_of(id).functions[slot].command;
+                if !is_key {
+                    world.dispatch(id, slot, args);
+                } else if let Some(session) = session {
+                    session.command(slot, args);
+                }
+            }
+            Action::Set { path, to } => act::set(world, path, to)?,
+            Action::Spawn { class, settings } => act::spawn(world, *class, settings)?,
+            Action::Destroy(path) => world.destroy(act::held(world, path)?),
+            _ => round::restart(world),
+        }
+        Ok(())
+    }
+
+    fn tracer(&mut self, machine: Machine) -> Option<&mut Tracer> {
+        match machine {
+            Machine::Server => Some(&mut self.server.world.trace),
+            Machine::Client(index) => Some(self.seats[index].connected.as_mut()?.1.tracer()),
+        }
+    }
+
+    /// Lets one machine work, and adds what it traces to the record.
+    fn on<T>(&mut self, machine: Machine, work: impl FnOnce(&mut Self) -> T) -> T {
+        let next_id = self.entries_ever;
+        self.tracer(machine).into_iter().for_each(|tracer| tracer.first_id = next_id);
+        let result = work(self);
+        self.collect(machine);
+        result
+    }
+
+    fn collect(&mut self, machine: Machine) {
+        if let Some(tracer) = self.tracer(machine).filter(|tracer| !tracer.entries.is_empty()) {
+            let entries = std::mem::take(&mut tracer.entries);
+            self.stamp(machine, entries);
+        }
+    }
+
+    fn stamp(&mut self, machine: Machine, entries: Vec<Entry>) {
+        self.entries_ever += entries.len() as u64;
+        let (tick, on) = (self.tick, self.name(machine).clone());
+        let room = MAX_ENTRIES_AT_ONCE - self.record.entries.len();
+        self.record.is_cut_short |= entries.len() >= room;
+        let stamped = entries.into_iter().map(|entry| Entry { tick, on: on.clone(), ..entry });
+        self.record.entries.extend(stamped.take(room));
+    }
+}
+
+/// Takes a step that changes a client's controls, link or rules.
+fn adjust(seat: &mut Seat, action: &Action, tick: u32, seed: u64) {
+    match action {
+        Action::Input { movement, aim, fire } => {
+            seat.movement = movement.unwrap_or(seat.movement);
+            seat.aim = aim.unwrap_or(seat.aim);
+            seat.fire = fire.unwrap_or(seat.fire);
+        }
+        Action::Link(link) => (seat.up.quality, seat.down.quality) = (link.up, link.down),
+        Action::Drop(Direction::Up) => seat.up.dropped_tick = Some(tick),
+        Action::Drop(Direction::Down) => seat.down.dropped_tick = Some(tick),
+        Action::Bot(plays) => {
+            seat.bot = plays.then(|| Bot::new(seed ^ hash(&seat.name.to_lowercase())));
+        }
+        Action::Rules(changes) => {
+            seat.rules.switch(changes);
+            seat.connected.iter_mut().for_each(|(_, client)| client.set_rules(seat.rules));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,161 @@
+//! What one client has of one actor.
+//!
+//! Variables are compared with what was last *sent*, not with what was last acknowledged: a
+//! client that got the 1 of 0, 1, 0 must be sent the second 0 even if the 1 was never
+//! acknowledged. A value goes out once. If that packet turns out to be lost, it goes out in every
+//! packet until one is acknowledged.
+
+use crate::engine::trace::{Entry, Kind, Ticket};
+use crate::engine::{ActorId, ClassId, Mask, Text, Value, World, slots};
+use crate::wire::{BitWriter, write_close, write_update};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Holds the tick at which the first update was first sent, once it has been.
+    Opening(Option<u32>),
+    Open,
+    Closing(Option<u32>),
+}
+
+#[derive(Clone)]
+struct Sent {
+    slot: usize,
+    first_sent: u32,
+    value: Value,
+}
+
+#[derive(Clone)]
+pub(super) struct Channel {
+    pub id: ActorId,
+    class: ClassId,
+    stage: Stage,
+    /// Assigned on the server since this channel last compared them.
+    unchecked: Mask,
+    unacknowledged: Mask,
+    /// The last value sent of each variable that has ever been sent, highest slot first.
+    sent: Vec<Sent>,
+    pub is_resending: bool,
+    /// When it started waiting for room in a packet, if it is waiting.
+    pub due_since: Option<u32>,
+}
+
+impl Channel {
+    pub fn open(id: ActorId, class: ClassId) -> Self {
+        Self {
+            id,
+            class,
+            stage: Stage::Opening(None),
+            unchecked: Mask::MAX,
+            unacknowledged: 0,
+            sent: Vec::new(),
+            is_resending: false,
+            due_since: None,
+        }
+    }
+
+    pub fn close(&mut self) {
+        (self.stage, self.unacknowledged, self.is_resending) = (Stage::Closing(None), 0, false);
+    }
+
+    pub fn is_closing(&self) -> bool {
+        matches!(self.stage, Stage::Closing(_))
+    }
+
+    pub fn mark_assigned(&mut self, variables: Mask) {
+        self.unchecked |= variables;
+    }
+
+    /// Takes the actor's current values. Returns whether there is now something to send.
+    pub fn check(&mut self, world: &World, is_owner: bool) -> bool {
+        let is_initial = self.stage == Stage::Opening(None);
+        let mut has_news = is_initial || self.stage == Stage::Closing(None);
+        if let Stage::Opening(first_sent) | Stage::Closing(first_sent) = &mut self.stage {
+            first_sent.get_or_insert(world.tick);
+        }
+        if let Some(actor) = world.actor(self.id).filter(|_| !self.is_closing()) {
+            let class = &world.classes()[self.class];
+            let start = if world.is_placed(self.id) { &actor.initial } else { &class.defaults };
+            let candidates = self.unchecked & class.replicated(is_initial, is_owner);
+            self.unchecked = 0;
+            for slot in slots(candidates) {
+                has_news |= self.take(slot, &actor.values[slot], &start[slot], world.tick);
+            }
+        }
+        has_news || self.is_resending
+    }
+
+    fn take(&mut self, slot: usize, value: &Value, start: &Value, now: u32) -> bool {
+        let place = self.sent.binary_search_by(|sent| slot.cmp(&sent.slot));
+        if value == place.map_or(start, |index| &self.sent[index].value) {
+            return false;
+        }
+        let sent = Sent { slot, first_sent: now, value: value.clone() };
+        match place {
+            Ok(index) => self.sent[index] = sent,
+            Err(index) => self.sent.insert(index, sent),
+        }
+        self.unacknowledged |= 1 << slot;
+        true
+    }
+
+    fn owed(&self) -> impl Iterator<Item = &Sent> {
+        self.sent.iter().filter(|sent| self.unacknowledged >> sent.slot & 1 == 1)
+    }
+
+    /// Writes everything that is unacknowledged, so that any one update brings the client up to
+    /// date by itself.
+    pub fn write(&self, writer: &mut BitWriter, world: &World) {
+        let opened = match self.stage {
+            Stage::Closing(_) => return write_close(writer, self.id.slot()),
+            Stage::Opening(first_sent) => first_sent,
+            Stage::Open => None,
+        };
+        let values = self.owed().map(|sent| (sent.slot, sent.first_sent, &sent.value));
+        write_update(writer, (self.id, self.class), opened, values, world);
+    }
+
+    /// The update of tick `sent_at` arrived. Returns whether that finishes the channel.
+    pub fn on_acknowledged(&mut self, sent_at: u32) -> bool {
+        self.unacknowledged &= !self.carried_at(sent_at);
+        match self.stage {
+            Stage::Opening(Some(first_sent)) if first_sent <= sent_at => self.stage = Stage::Open,
+            Stage::Closing(Some(first_sent)) if first_sent <= sent_at => return true,
+            _ => {}
+        }
+        self.is_resending &= self.unacknowledged != 0 || self.stage != Stage::Open;
+        false
+    }
+
+    /// The update of tick `sent_at` did not arrive.
+    pub fn on_lost(&mut self, sent_at: u32) {
+        let stage_was_carried = match self.stage {
+            Stage::Opening(first) | Stage::Closing(first) => first.is_some_and(|t| t <= sent_at),
+            Stage::Open => false,
+        };
+        self.is_resending |= stage_was_carried || self.carried_at(sent_at) != 0;
+    }
+
+    /// The unacknowledged variables whose current values were in the update of that tick.
+    fn carried_at(&self, tick: u32) -> Mask {
+        self.owed().filter(|sent| sent.first_sent <= tick).fold(0, |all, sent| all | 1 << sent.slot)
+    }
+
+    pub fn trace_carry(&self, peer: &Text, world: &mut World) {
+        let class = &world.level.classes[self.class];
+        let carry = |name: &Text, ticket| {
+            let entry = Entry::new(Kind::Carry, Some(world.name(self.id)), name.clone());
+            Entry { peer: Some(peer.clone()), ticket: Some(ticket), ..entry }
+        };
+        let mut entries = match self.stage {
+            Stage::Opening(Some(first_sent)) => vec![carry(&class.name, Ticket::Open(first_sent))],
+            Stage::Closing(_) => vec![carry(&class.name, Ticket::Close)],
+            _ => Vec::new(),
+        };
+        entries.extend(self.owed().map(|sent| {
+            let variable = &class.variables[sent.slot];
+            let value = world.show(&variable.ty, &sent.value);
+            Entry { value, ..carry(&variable.name, Ticket::Variable(sent.first_sent)) }
+        }));
+        entries.into_iter().for_each(|entry| _ = world.trace.record(entry));
+    }
+}

@@ -1,0 +1,50 @@
+//! Shares the work of encoding motion between clients.
+//!
+//! Clients with the same baseline need the same bits for each actor. If they also see the same
+//! actors, they need the same stream, and it is only copied.
+
+use std::sync::Arc;
+
+use crate::engine::{BitSet, HISTORY_TICKS, World};
+use crate::wire::{BitWriter, MotionDeltas};
+
+#[derive(Clone, Default)]
+struct ForBaseline {
+    /// The tick that the rest was encoded for.
+    tick: Option<u32>,
+    deltas: MotionDeltas,
+    /// The last stream that was written, and the actors seen at the baseline and now.
+    stream: BitWriter,
+    stream_is_for: Option<[Arc<BitSet>; 2]>,
+}
+
+/// Indexed by the baseline's age.
+#[derive(Default)]
+pub(super) struct MotionCache(Vec<ForBaseline>);
+
+/// A copy starts empty: nothing in a cache outlives its tick.
+impl Clone for MotionCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl MotionCache {
+    /// `seen` is the moving actors that the client saw `age` ticks ago, and those it sees now.
+    pub fn write(&mut self, out: &mut BitWriter, age: u32, seen: [&Arc<BitSet>; 2], world: &World) {
+        self.0.resize_with(HISTORY_TICKS as usize + 1, ForBaseline::default);
+        let cached = &mut self.0[age as usize];
+        if cached.tick.replace(world.tick) != Some(world.tick) {
+            cached.deltas.encode(world, (age > 0).then(|| world.tick - age));
+            cached.stream_is_for = None;
+        }
+        let is_same =
+            |[a, b]: &[Arc<BitSet>; 2]| Arc::ptr_eq(a, seen[0]) && Arc::ptr_eq(b, seen[1]);
+        if !cached.stream_is_for.as_ref().is_some_and(is_same) {
+            cached.stream.clear();
+            cached.deltas.write(&mut cached.stream, seen[0], seen[1], world);
+            cached.stream_is_for = Some(seen.map(Arc::clone));
+        }
+        out.copy(&cached.stream, 0..cached.stream.len());
+    }
+}

@@ -1,0 +1,122 @@
+//! A scenario after it has been read and checked.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value as Json};
+
+use crate::Level;
+use crate::engine::{ClassId, Rules, TICKS_PER_SECOND};
+use crate::game::pawn::start::PlayerSetup;
+use crate::lab::Link;
+
+/// Ten hours.
+pub const MAX_TICKS: u32 = 10 * 60 * 60 * TICKS_PER_SECOND;
+pub const MAX_CLIENTS: usize = 256;
+/// Counting each repeat.
+pub const MAX_STEPS: usize = 500_000;
+/// The name of the machine that is no client.
+pub const SERVER: &str = "server";
+
+/// A level, some clients, what happens when, and what should come of it.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(crate) title: Option<String>,
+    pub(crate) seed: u64,
+    pub(crate) ticks: u32,
+    pub(crate) level: Level,
+    pub(crate) rules: Rules,
+    pub(crate) clients: Vec<ClientPlan>,
+    pub(crate) steps: Vec<Step>,
+    /// (tick, index of the step) for each time that a step runs, in order of running.
+    pub(crate) agenda: Vec<(u32, u32)>,
+    pub(crate) expectations: Vec<Expectation>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ClientPlan {
+    pub name: Arc<str>,
+    pub join: u32,
+    pub link: Link,
+    pub setup: PlayerSetup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Machine {
+    Server,
+    /// By its place among the scenario's clients.
+    Client(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// To the server.
+    Up,
+    Down,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub on: Machine,
+    pub action: Action,
+}
+
+/// Paths and values stay as they were typed, since what they name depends on the machine and tick.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Event(Arc<str>),
+    Call {
+        actor: String,
+        function: String,
+        args: Vec<Json>,
+    },
+    Set {
+        path: String,
+        to: Json,
+    },
+    Spawn {
+        class: ClassId,
+        settings: Map<String, Json>,
+    },
+    Destroy(String),
+    Input {
+        movement: Option<[f32; 2]>,
+        aim: Option<f32>,
+        fire: Option<bool>,
+    },
+    Link(Link),
+    Drop(Direction),
+    /// The switches that it names.
+    Rules(Vec<(&'static str, bool)>),
+    Bot(bool),
+    Leave,
+    Restart,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expectation {
+    pub on: Machine,
+    /// None is the last tick.
+    pub tick: Option<u32>,
+    pub question: Question,
+    pub path: String,
+    pub is: Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Get,
+    Calls,
+    Exists,
+}
+
+impl Question {
+    pub const ALL: [Self; 3] = [Self::Get, Self::Calls, Self::Exists];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Get => "get",
+            Self::Calls => "calls",
+            Self::Exists => "exists",
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Reading a scenario's top level, actors and clients.
+
+use std::sync::Arc;
+
+use super::cast::Cast;
+use super::document::{Node, Reading, Table, optional, tables};
+use super::names::{self, unknown};
+use super::{ClientPlan, MAX_CLIENTS, MAX_TICKS, Scenario, steps};
+use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
+use crate::engine::{
+    ActorId, ClassId, Field, Level, Placement, Rules, Type, Value, Vec2, actor, same_name,
+};
+use crate::game::pawn::start::PlayerSetup;
+use crate::game::{self, INVENTORY, PAWN};
+use crate::lab::{Link, Quality};
+use crate::server::join::MAX_NAME_CHARS;
+
+const VERSION: u64 = 1;
+/// So that a browser's numbers can hold it.
+const MAX_SEED: u64 = (1 << 53) - 1;
+const MAX_DELAY_MS: f64 = 10_000.0;
+
+pub(super) fn scenario(mut top: Table) -> Reading<Scenario> {
+    if let Some(node) = top.take("version") {
+        let version = node.whole(1..=u32::MAX.into())?;
+        if version > VERSION {
+            return Err(node.fault(format!(
+                "this scenario has version {version}, which is newer than this Replab; it reads \
+                 up to version {VERSION}"
+            )));
+        }
+    }
+    let [title, seed, ticks, base, floor, budget, rules, actors, clients, steps, expect] = top
+        .only([
+            "title",
+            "seed",
+            "ticks",
+            "level",
+            "floor",
+            "byte_budget",
+            "rules",
+            "actor",
+            "client",
+            "step",
+            "expect",
+        ])?;
+
+    let mut level = base_level(base, floor)?;
+    let mut cast = Cast::new(level.classes.clone());
+    let clients = client_plans(clients, &mut cast)?;
+    let actors = placements(actors, &level, &clients, &mut cast, top.node)?;
+    level = Level::new(level.classes, level.floor, actors);
+    if let Some(bytes) = optional(budget, |node| node.whole(0..=1 << 20))? {
+        level.byte_budget = (bytes > 0).then_some(bytes as usize);
+    }
+
+    let mut scenario = Scenario {
+        title: optional(title, |node| node.text())?.map(str::to_owned),
+        seed: optional(seed, |node| node.whole(0..=MAX_SEED))?.unwrap_or(0),
+        ticks: optional(ticks, |node| node.whole(1..=MAX_TICKS.into()))?.unwrap_or(300) as u32,
+        level,
+        rules: Rules::default(),
+        clients,
+        steps: Vec::new(),
+        agenda: Vec::new(),
+        expectations: Vec::new(),
+    };
+    scenario.rules.switch(&optional(rules, switches)?.unwrap_or_default());
+    steps::read(&mut scenario, steps, expect, &mut cast)?;
+    Ok(scenario)
+}
+
+fn base_level(base: Option<Node>, floor: Option<Node>) -> Reading<Level> {
+    let mut level = match optional(base, |node| node.one_of(&["empty", "arena"]))? {
+        Some(1) => Level::arena(),
+        _ => Level::new(game::classes().into(), Vec2::new(6400, 6400), [].into()),
+    };
+    let [shortest, longest] =
+        [FLOOR_SIDES.start(), FLOOR_SIDES.end()].map(|cm| f64::from(cm / 100));
+    if let Some(size) = optional(floor, |node| node.pair(shortest..=longest))? {
+        level.floor = Vec2::from_metres(size);
+    }
+    Ok(level)
+}
+
+pub(super) fn class(table: &mut Table, cast: &Cast) -> Reading<ClassId> {
+    let found = table.take("class");
+    let is_misspelt = |entry: &&Node| names::nearest(entry.key, ["class"].into_iter()).is_some();
+    if let (None, Some(entry)) = (found, table.entries.iter().find(is_misspelt)) {
+        return Err(entry.fault(unknown("key", entry.key, ["class"].into_iter())));
+    }
+    let node = table.required(found, "class")?;
+    names::class(node.text()?, ClassId::ACTOR, &cast.classes).map_err(|cause| node.fault(cause))
+}
+
+/// An actor's `name`, which stays among its variables.
+pub(super) fn name<'a>(table: &Table<'a>) -> Option<Node<'a>> {
+    table.entries.iter().copied().find(|entry| entry.key.eq_ignore_ascii_case("name"))
+}
+
+fn placements(
+    list: Option<Node>,
+    base: &Level,
+    clients: &[ClientPlan],
+    cast: &mut Cast,
+    top: Node,
+) -> Reading<Arc<[Placement]>> {
+    let mut placed = base.actors.to_vec();
+    for (slot, actor) in placed.iter().enumerate() {
+        if let Value::Text(name) = &actor.values[actor::NAME.slot]
+            && !name.is_empty()
+        {
+            cast.add(name, actor.class, Some(ActorId::new(slot, 0))).map_err(|c| top.fault(c))?;
+        }
+    }
+    // Every name first, since an actor may refer to a later one.
+    let mut tables = tables(list)?;
+    let mut classes = Vec::new();
+    for (slot, table) in (placed.len()..).zip(&mut tables) {
+        if slot == MAX_PLACED_ACTORS {
+            return Err(table
+                .node
+                .fault(format!("a level has at most {MAX_PLACED_ACTORS} actors")));
+        }
+        let class = class(table, cast)?;
+        if let Some(node) = name(table) {
+            cast.add(node.text()?, class, Some(ActorId::new(slot, 0)))
+                .map_err(|c| node.fault(c))?;
+        }
+        classes.push(class);
+    }
+    for (mut table, class) in tables.into_iter().zip(classes) {
+        let owner = table.take("owner");
+        let owner_name = optional(owner, |node| node.text())?;
+        let player =
+            clients.iter().find(|c| owner_name.is_some_and(|name| same_name(name, &c.name)));
+        table.entries.extend(owner.filter(|_| player.is_none()));
+
+        let mut values = cast.classes[class].defaults.to_vec();
+        values[actor::LOCATION.slot] = base.floor.scaled(0.5).into_value();
+        for (slot, value) in cast.settings(class, &table.entries, true)? {
+            values[slot] = value;
+        }
+        placed.push(Placement {
+            class,
+            values: values.into(),
+            owner: player.map(|c| c.name.clone()),
+        });
+    }
+    Ok(placed.into())
+}
+
+fn client_plans(list: Option<Node>, cast: &mut Cast) -> Reading<Vec<ClientPlan>> {
+    let mut clients = Vec::new();
+    for mut table in tables(list)? {
+        if clients.len() == MAX_CLIENTS {
+            return Err(table.node.fault(format!("a scenario has at most {MAX_CLIENTS} clients")));
+        }
+        let [name, location, join, link_node, inventory, pawn] =
+            table.only(["name", "location", "join", "link", "inventory", "pawn"])?;
+        let class_below = |base, node: Node| {
+            names::class(node.text()?, base, &cast.classes).map_err(|cause| node.fault(cause))
+        };
+        let items = optional(inventory, |node| node.list())?.unwrap_or_default();
+        let location = match optional(location, |node| cast.value(node, &Type::Vector, false))? {
+            Some(Value::Vector(at)) => Some(at),
+            _ => None,
+        };
+        let setup = PlayerSetup {
+            class: optional(pawn, |node| class_below(PAWN, node))?,
+            location,
+            inventory: items
+                .into_iter()
+                .map(|item| class_below(INVENTORY, item))
+                .collect::<Reading<_>>()?,
+        };
+
+        let name = table.required(name, "name")?;
+        if name.text()?.chars().count() > MAX_NAME_CHARS {
+            return Err(name.fault(format!("a client's name has at most {MAX_NAME_CHARS} letters")));
+        }
+        cast.add(name.text()?, setup.class.unwrap_or(PAWN), None).map_err(|c| name.fault(c))?;
+        clients.push(ClientPlan {
+            name: name.text()?.into(),
+            join: optional(join, tick)?.unwrap_or(0),
+            link: optional(link_node, link)?.unwrap_or_default(),
+            setup,
+        });
+    }
+    Ok(clients)
+}
+
+pub(super) fn tick(node: Node) -> Reading<u32> {
+    Ok(node.whole(0..=MAX_TICKS.into())? as u32)
+}
+
+pub(super) fn link(node: Node) -> Reading<Link> {
+    let mut table = node.table()?;
+    let ways = [table.take("up"), table.take("down")];
+    let both = quality(table, Quality::default())?;
+    let [up, down] = ways.map(|way| way.map_or(Ok(both), |node| quality(node.table()?, both)));
+    Ok(Link { up: up?, down: down? })
+}
+
+fn quality(mut table: Table, base: Quality) -> Reading<Quality> {
+    let [delay, jitter, loss, duplicate] =
+        table.only(["delay_ms", "jitter_ms", "loss", "duplicate"])?;
+    let number =
+        |node, max, base| Ok(optional(node, |node| node.number(0.0..=max))?.unwrap_or(base));
+    Ok(Quality {
+        delay_ms: number(delay, MAX_DELAY_MS, base.delay_ms)?,
+        jitter_ms: number(jitter, MAX_DELAY_MS, base.jitter_ms)?,
+        loss: number(loss, 1.0, base.loss)?,
+        duplicate: number(duplicate, 1.0, base.duplicate)?,
+    })
+}
+
+pub(super) fn switches(node: Node) -> Reading<Vec<(&'static str, bool)>> {
+    let mut table = node.table()?;
+    optional(table.take("engine"), |engine| engine.one_of(&["ue3"]))?;
+    let keys = Rules::default().switches().map(|(key, _)| key);
+    let given = keys.into_iter().zip(table.only(keys)?);
+    given.filter_map(|(key, node)| Some(node?.flag().map(|on| (key, on)))).collect()
+}

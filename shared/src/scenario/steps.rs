@@ -1,0 +1,185 @@
+//! Reading a scenario's steps and expectations.
+
+use super::cast::Cast;
+use super::document::{Node, Reading, Table, optional, tables};
+use super::names::unknown;
+use super::{
+    Action, Direction, Expectation, MAX_STEPS, MAX_TICKS, Machine, Question, SERVER, Scenario,
+    Step, read,
+};
+use crate::engine::{MAX_TEXT_BYTES, Type, actor, same_name};
+
+const ACTIONS: [&str; 12] = [
+    "event", "call", "set", "spawn", "destroy", "input", "link", "drop", "rules", "bot", "leave",
+    "restart",
+];
+
+pub(super) fn read(
+    scenario: &mut Scenario,
+    steps: Option<Node>,
+    expectations: Option<Node>,
+    cast: &mut Cast,
+) -> Reading<()> {
+    let steps = tables(steps)?;
+    // The names of spawned actors first, since steps need not be written in order.
+    let spawns = steps.iter().flat_map(|step| &step.entries);
+    for spawn in spawns.filter(|entry| entry.key.eq_ignore_ascii_case("spawn")) {
+        let mut table = spawn.table()?;
+        let class = read::class(&mut table, cast)?;
+        if let Some(name) =
+            read::name(&table).filter(|name| !name.text().is_ok_and(|n| cast.has(n)))
+        {
+            cast.add(name.text()?, class, None).map_err(|cause| name.fault(cause))?;
+        }
+    }
+    for table in steps {
+        step(scenario, table, cast)?;
+    }
+    scenario.agenda.sort_unstable();
+    for table in tables(expectations)? {
+        let expectation = expectation(scenario, table, cast)?;
+        scenario.expectations.push(expectation);
+    }
+    Ok(())
+}
+
+fn machine(scenario: &Scenario, node: Node) -> Reading<Machine> {
+    let name = node.text()?;
+    let clients = scenario.clients.iter().map(|client| &*client.name);
+    match clients.clone().position(|client| same_name(client, name)) {
+        Some(index) => Ok(Machine::Client(index)),
+        None if same_name(name, SERVER) => Ok(Machine::Server),
+        None => Err(node.fault(unknown("machine", name, clients.chain([SERVER])))),
+    }
+}
+
+fn step(scenario: &mut Scenario, mut table: Table, cast: &Cast) -> Reading<()> {
+    let given: Vec<_> =
+        ACTIONS.into_iter().filter_map(|key| Some((key, table.take(key)?))).collect();
+    let [tick, on, repeat, every, args, to] =
+        table.only(["tick", "on", "repeat", "every", "args", "to"])?;
+    let [(key, node)] = given[..] else {
+        return Err(table
+            .node
+            .fault(format!("a step needs exactly one of {}", ACTIONS.join(", "))));
+    };
+    if let Some(stray) = args.filter(|_| key != "call").or(to.filter(|_| key != "set")) {
+        return Err(stray.fault(format!("`{}` does not go with `{key}`", stray.key)));
+    }
+    let first = read::tick(table.required(tick, "tick")?)?;
+    let on = machine(scenario, table.required(on, "on")?)?;
+    let needs_client = ["input", "link", "drop", "bot", "leave"].contains(&key);
+    if (needs_client && on == Machine::Server) || (key == "restart" && on != Machine::Server) {
+        let place = if needs_client { "a client" } else { "the server" };
+        return Err(node.fault(format!("`{key}` must be on {place}")));
+    }
+    let action = match key {
+        "call" => call(node, args, cast)?,
+        "set" => set(node, table.required(to, "to")?, cast)?,
+        "leave" | "restart" if !node.flag()? => return Ok(()),
+        _ => simple_action(key, node, cast)?,
+    };
+
+    let repeat = optional(repeat, |node| node.whole(1..=MAX_STEPS as u64))?.unwrap_or(1);
+    let every = optional(every, read::tick)?.unwrap_or(1);
+    let ticks = (0..repeat).map(|turn| u64::from(first) + turn * u64::from(every));
+    let ticks = ticks.take_while(|tick| *tick < MAX_TICKS.into());
+    scenario.agenda.extend(ticks.map(|tick| (tick as u32, scenario.steps.len() as u32)));
+    if scenario.agenda.len() > MAX_STEPS {
+        return Err(
+            node.fault(format!("a scenario has at most {MAX_STEPS} steps, counting repeats"))
+        );
+    }
+    scenario.steps.push(Step { on, action });
+    Ok(())
+}
+
+fn simple_action(key: &str, node: Node, cast: &Cast) -> Reading<Action> {
+    Ok(match key {
+        "event" if node.text()?.len() > MAX_TEXT_BYTES => {
+            return Err(node.fault(format!("an event's name has at most {MAX_TEXT_BYTES} bytes")));
+        }
+        "event" => Action::Event(node.text()?.into()),
+        "spawn" => {
+            let mut table = node.table()?;
+            let class = read::class(&mut table, cast)?;
+            cast.settings(class, &table.entries, false)?;
+            let settings = table.entries.iter().map(|entry| Ok((entry.key.into(), entry.json()?)));
+            Action::Spawn { class, settings: settings.collect::<Reading<_>>()? }
+        }
+        "destroy" => {
+            cast.actor(node.text()?).map_err(|cause| node.fault(cause))?;
+            Action::Destroy(node.text()?.into())
+        }
+        "input" => {
+            let [movement, aim, fire] = node.table()?.only(["move", "aim", "fire"])?;
+            Action::Input {
+                movement: optional(movement, |node| node.pair(-1e6..=1e6))?
+                    .map(|m| m.map(|p| p as f32)),
+                aim: optional(aim, |node| node.number(-1e6..=1e6))?.map(|aim| aim as f32),
+                fire: optional(fire, |node| node.flag())?,
+            }
+        }
+        "link" => Action::Link(read::link(node)?),
+        "drop" => Action::Drop([Direction::Up, Direction::Down][node.one_of(&["up", "down"])?]),
+        "rules" => Action::Rules(read::switches(node)?),
+        "bot" => Action::Bot(node.flag()?),
+        "leave" => Action::Leave,
+        _ => Action::Restart,
+    })
+}
+
+fn call(node: Node, args: Option<Node>, cast: &Cast) -> Reading<Action> {
+    let (path, function) = cast.function(node.text()?).map_err(|cause| node.fault(cause))?;
+    let args = optional(args, |args| args.list())?.unwrap_or_default();
+    let wanted = function.params.len();
+    let may_omit = *function.name == *actor::TRIGGER.name;
+    if args.len() > wanted || (args.len() < wanted && !may_omit) {
+        let (name, given) = (&function.name, args.len());
+        return Err(node.fault(format!("`{name}` takes {wanted} in `args`, and is given {given}")));
+    }
+    for (arg, ty) in args.iter().zip(&function.params) {
+        cast.value(*arg, ty, false)?;
+    }
+    let args = args.iter().map(Node::json).collect::<Reading<_>>()?;
+    Ok(Action::Call { actor: path.into(), function: function.name.to_string(), args })
+}
+
+fn set(node: Node, to: Node, cast: &Cast) -> Reading<Action> {
+    let path = node.text()?;
+    if path.to_lowercase().ends_with(".class") {
+        return Err(node.fault("an actor's Class cannot be changed"));
+    }
+    cast.value(to, &cast.variable(path).map_err(|cause| node.fault(cause))?, false)?;
+    Ok(Action::Set { path: path.into(), to: to.json()? })
+}
+
+fn expectation(scenario: &Scenario, mut table: Table, cast: &Cast) -> Reading<Expectation> {
+    let given: Vec<_> =
+        Question::ALL.into_iter().filter_map(|q| Some((q, table.take(q.key())?))).collect();
+    let [on, tick, is] = table.only(["on", "tick", "is"])?;
+    let [(question, node)] = given[..] else {
+        return Err(table.node.fault("an expectation needs exactly one of get, calls, exists"));
+    };
+    let (path, is) = (node.text()?, table.required(is, "is")?);
+    let checked = match question {
+        Question::Get => cast.variable(path).map(|_| None),
+        Question::Calls => {
+            cast.function(path).map(|_| Some(Type::Int { min: 0, max: u32::MAX.into() }))
+        }
+        // Asking after an actor that no step names is a fair question.
+        Question::Exists if !path.contains('.') => Ok(Some(Type::Bool)),
+        Question::Exists => cast.actor(path).map(|_| Some(Type::Bool)),
+    };
+    if let Some(ty) = checked.map_err(|cause| node.fault(cause))? {
+        cast.value(is, &ty, false)?;
+    }
+    let on = machine(scenario, table.required(on, "on")?)?;
+    Ok(Expectation {
+        on,
+        tick: optional(tick, read::tick)?,
+        question,
+        path: path.into(),
+        is: is.json()?,
+    })
+}

@@ -1,0 +1,207 @@
+//! The motion stream: where every moving actor is, coded against an acknowledged baseline.
+//!
+//! Both ends assume that each actor of the baseline has carried on in a straight line. The packet
+//! lists the actors that have gone, those that did something else, and the new ones.
+
+use std::ops::Range;
+
+use super::bits::{unzigzag, zigzag};
+use super::{BitReader, BitWriter, Malformed};
+use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, Vec2, World, slots};
+
+/// Every actor's change between one baseline and now, encoded once for all clients that have it.
+#[derive(Clone, Default)]
+pub(crate) struct MotionDeltas {
+    changed: BitSet,
+    /// Where each changed slot's bits are.
+    spans: Vec<Range<usize>>,
+    bits: BitWriter,
+}
+
+impl MotionDeltas {
+    pub fn encode(&mut self, world: &World, baseline: Option<u32>) {
+        self.changed.clear();
+        self.bits.clear();
+        let Some(baseline) = baseline else { return };
+        let age = world.tick - baseline;
+        for slot in world.tracks.changed_since(baseline) {
+            let (Some(base), Some(now)) =
+                (world.tracks.at(slot, baseline), world.tracks.at(slot, world.tick))
+            else {
+                continue;
+            };
+            if base.after(age) != now {
+                let start = self.bits.len();
+                write_change(&mut self.bits, base.after(age), now, age);
+                self.spans.resize(self.spans.len().max(slot + 1), 0..0);
+                self.spans[slot] = start..self.bits.len();
+                self.changed.insert(slot);
+            }
+        }
+    }
+
+    /// Writes the stream for a client that saw the slots `before` at the baseline and sees `now`.
+    pub fn write(&self, writer: &mut BitWriter, before: &BitSet, now: &BitSet, world: &World) {
+        write_ranked(writer, before, |word| !now.word(word), |_, _| ());
+        let changed = |word| now.word(word) & self.changed.word(word);
+        write_ranked(writer, before, changed, |writer, slot| {
+            writer.copy(&self.bits, self.spans[slot].clone());
+        });
+
+        writer.count(now.without(before).count(), 0);
+        let mut next_slot = 0;
+        for slot in now.without(before) {
+            let motion = world.tracks.at(slot, world.tick).unwrap_or_default();
+            writer.count(slot - next_slot, 2);
+            writer.unsigned(world.actor_in_slot(slot).map_or(0, |a| a.id.generation()), 0);
+            writer.vector(motion.at - world.level.floor.scaled(0.5), 12);
+            if writer.flag(motion.velocity != Vec2::ZERO) {
+                writer.vector(motion.velocity, 5);
+            }
+            writer.bits(motion.aim.into(), 8);
+            next_slot = slot + 1;
+        }
+    }
+}
+
+/// Lists some of the slots of `before` by their rank in it, as the gaps between them. In a crowd
+/// that all moves, that is one bit each.
+fn write_ranked(
+    writer: &mut BitWriter,
+    before: &BitSet,
+    chosen: impl Fn(usize) -> u64,
+    mut payload: impl FnMut(&mut BitWriter, usize),
+) {
+    let words = || before.words().iter().enumerate().map(|(i, all)| (i, *all, all & chosen(i)));
+    let count: u32 = words().map(|(.., chosen)| chosen.count_ones()).sum();
+    writer.unsigned(count, 1);
+    if count == 0 {
+        return;
+    }
+    let order = gap_order(words().map(|(_, all, _)| all.count_ones()).sum(), count);
+    let (mut first_rank, mut next_rank) = (0, 0);
+    for (word, all, chosen) in words() {
+        for bit in slots(chosen) {
+            let rank = first_rank + (all & ((1 << bit) - 1)).count_ones();
+            writer.unsigned(rank - next_rank, order);
+            payload(writer, word * 64 + bit);
+            next_rank = rank + 1;
+        }
+        first_rank += all.count_ones();
+    }
+}
+
+/// The code that suits the mean gap when `count` of `total` are listed.
+fn gap_order(total: u32, count: u32) -> u32 {
+    (total / count).next_power_of_two().ilog2()
+}
+
+/// An actor that left its line has usually turned once, so a change says what the velocity
+/// changed by and how long ago. Whatever that leaves unexplained follows.
+fn write_change(writer: &mut BitWriter, expected: Motion, now: Motion, age: u32) {
+    let (turn, error) = (now.velocity - expected.velocity, now.at - expected.at);
+    let left_line = writer.flag(turn != Vec2::ZERO || error != Vec2::ZERO);
+    if left_line {
+        let along =
+            (2 * error.dot(turn) + turn.length_squared()).checked_div(2 * turn.length_squared());
+        let ticks_ago = along.unwrap_or(0).clamp(0, age.into()) as i32;
+        writer.vector(turn, 3);
+        writer.index(ticks_ago as usize, age as usize + 1);
+        let residual = error - turn * ticks_ago;
+        if writer.flag(residual != Vec2::ZERO) {
+            writer.vector(residual, 2);
+        }
+    }
+    // An actor that kept to its line is listed because its aim changed, so that cannot be 0.
+    let swing = zigzag((now.aim.wrapping_sub(expected.aim) as i8).into());
+    writer.unsigned(swing - u32::from(!left_line), 2);
+}
+
+fn read_change(reader: &mut BitReader, expected: Motion, age: u32) -> Result<Motion, Malformed> {
+    let mut now = expected;
+    let left_line = reader.flag()?;
+    if left_line {
+        let turn = reader.vector(3)?;
+        let ticks_ago = reader.index(age as usize + 1)? as i32;
+        let residual = if reader.flag()? { reader.vector(2)? } else { Vec2::ZERO };
+        now.velocity = now.velocity + turn;
+        now.at = now.at + turn * ticks_ago + residual;
+    }
+    let swing = reader.count(2, 255)? as u32 + u32::from(!left_line);
+    now.aim = now.aim.wrapping_add(unzigzag(swing) as u8);
+    Ok(now)
+}
+
+/// Reads a list of `write_ranked`, calling `entry` with each rank.
+fn read_ranked(
+    reader: &mut BitReader,
+    total: usize,
+    title: &str,
+    mut entry: impl FnMut(&mut BitReader, usize) -> Result<(), Malformed>,
+) -> Result<(), Malformed> {
+    let count = reader.count(1, total)?;
+    reader.note("motion", || format!("{count} of the baseline's {total} moving actors {title}"));
+    let mut next_rank = 0;
+    for _ in 0..count {
+        let rank = next_rank + reader.count(gap_order(total as u32, count as u32), total)?;
+        if rank >= total {
+            return Err(Malformed("it builds on an actor that its baseline lacks"));
+        }
+        entry(reader, rank)?;
+        next_rank = rank + 1;
+    }
+    Ok(())
+}
+
+/// Returns every moving actor that the client sees, by rising slot.
+pub(super) fn read(
+    reader: &mut BitReader,
+    baseline: &[(ActorId, Motion)],
+    age: u32,
+    world: &World,
+) -> Result<Vec<(ActorId, Motion)>, Malformed> {
+    let describe = |(id, motion): (ActorId, Motion)| {
+        let name = if world.holds(id) { world.name(id) } else { "a new actor".into() };
+        format!("{name} is at {:?}, aiming {:.0}°", motion.at.metres(), motion.aim_degrees())
+    };
+    let mut movers: Vec<_> = baseline.iter().map(|(id, base)| (*id, base.after(age))).collect();
+    let mut gone = BitSet::default();
+    read_ranked(reader, movers.len(), "are gone", |reader, rank| {
+        gone.insert(movers[rank].0.slot());
+        reader.note("motion", || format!("{} is gone", world.name(movers[rank].0)));
+        Ok(())
+    })?;
+    read_ranked(reader, movers.len(), "did not just carry on", |reader, rank| {
+        movers[rank].1 = read_change(reader, movers[rank].1, age)?;
+        reader.note("motion", || describe(movers[rank]));
+        Ok(())
+    })?;
+    movers.retain(|(id, _)| !gone.contains(id.slot()));
+
+    let count = reader.count(0, MAX_ACTORS)?;
+    reader.note("motion", || format!("{count} are new since the baseline"));
+    let mut next_slot = 0;
+    for _ in 0..count {
+        let slot = next_slot + reader.count(2, MAX_ACTORS)?;
+        let id = ActorId::new(slot, reader.unsigned(0)?);
+        let at = reader.vector(12)? + world.level.floor.scaled(0.5);
+        let velocity = if reader.flag()? { reader.vector(5)? } else { Vec2::ZERO };
+        let mover = (id, Motion { at, velocity, aim: reader.bits(8)? as u8 });
+        reader.note("motion", || describe(mover));
+        movers.push(mover);
+        next_slot = slot + 1;
+        if slot >= MAX_ACTORS {
+            return Err(Malformed("an actor's number is past the limit"));
+        }
+    }
+    if count > 0 {
+        movers.sort_by_key(|(id, _)| id.slot());
+    }
+    let is_possible = |(_, motion): &(ActorId, Motion)| {
+        motion.at.is_in_range() && motion.velocity.is_within(Motion::MAX_SPEED, Vec2::ZERO)
+    };
+    if !movers.iter().all(is_possible) || !movers.is_sorted_by(|a, b| a.0.slot() < b.0.slot()) {
+        return Err(Malformed("its motion is impossible"));
+    }
+    Ok(movers)
+}

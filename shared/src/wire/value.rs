@@ -1,0 +1,144 @@
+//! Values on the wire. Both ends know the type from the class tables, so it is never sent.
+
+use super::{BitReader, BitWriter, Malformed};
+use crate::engine::{
+    ActorId, ClassId, Classes, MAX_ACTORS, MAX_LIST_ITEMS, MAX_TEXT_BYTES, Text, Type, Value, Vec2,
+};
+
+/// The bits that tell `count` things apart.
+fn width(count: usize) -> u32 {
+    count.next_power_of_two().ilog2()
+}
+
+impl BitWriter {
+    pub fn index(&mut self, index: usize, count: usize) {
+        self.bits(index as u64, width(count));
+    }
+
+    pub fn class(&mut self, class: ClassId, classes: &Classes) {
+        self.index(class.index(), classes.len());
+    }
+
+    pub fn slot(&mut self, slot: usize) {
+        self.count(slot, 7);
+    }
+
+    pub fn actor(&mut self, id: ActorId) {
+        self.slot(id.slot());
+        self.unsigned(id.generation(), 0);
+    }
+
+    pub fn vector(&mut self, vector: Vec2, order: u32) {
+        self.signed(vector.x, order);
+        self.signed(vector.y, order);
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.count(text.len(), 3);
+        text.bytes().for_each(|byte| self.bits(byte.into(), 8));
+    }
+
+    pub fn value(&mut self, ty: &Type, value: &Value, classes: &Classes) {
+        match value {
+            Value::Bool(flag) => _ = self.flag(*flag),
+            Value::Int(number) => match ty {
+                Type::Enum(names) => self.index(*number as usize, names.len()),
+                Type::Class(_) => self.index(*number as usize, classes.len()),
+                Type::Int { min: 0.., .. } => self.unsigned(*number as u32, 4),
+                _ => self.signed(*number as i32, 6),
+            },
+            Value::Float(number) => self.bits(number.to_bits().into(), 32),
+            Value::Text(text) => self.text(text),
+            Value::Vector(vector) => self.vector(*vector, 12),
+            Value::Actor(target) => {
+                self.flag(target.is_some());
+                target.iter().for_each(|id| self.actor(*id));
+            }
+            Value::List(items) => self.items(ty, items, classes),
+        }
+    }
+
+    fn items(&mut self, ty: &Type, items: &[Value], classes: &Classes) {
+        match ty {
+            Type::Struct(fields) => {
+                fields.iter().zip(items).for_each(|((_, ty), item)| self.value(ty, item, classes));
+            }
+            Type::Choice(options) => {
+                let chosen = items[0].int() as usize;
+                self.index(chosen, options.len());
+                self.value(&options[chosen].1, &items[1], classes);
+            }
+            Type::List(ty) => {
+                self.count(items.len(), 2);
+                items.iter().for_each(|item| self.value(ty, item, classes));
+            }
+            _ => {}
+        }
+    }
+}
+
+const OUT_OF_RANGE: Malformed = Malformed("a value is out of its range");
+
+impl BitReader<'_> {
+    pub fn index(&mut self, count: usize) -> Result<usize, Malformed> {
+        Some(self.bits(width(count))? as usize).filter(|index| *index < count).ok_or(OUT_OF_RANGE)
+    }
+
+    pub fn class(&mut self, classes: &Classes) -> Result<ClassId, Malformed> {
+        self.index(classes.len()).map(ClassId::new)
+    }
+
+    pub fn slot(&mut self) -> Result<usize, Malformed> {
+        self.count(7, MAX_ACTORS - 1)
+    }
+
+    pub fn actor(&mut self) -> Result<ActorId, Malformed> {
+        Ok(ActorId::new(self.slot()?, self.unsigned(0)?))
+    }
+
+    pub fn vector(&mut self, order: u32) -> Result<Vec2, Malformed> {
+        let vector = Vec2::new(self.signed(order)?, self.signed(order)?);
+        Some(vector).filter(|vector| vector.is_in_range()).ok_or(OUT_OF_RANGE)
+    }
+
+    pub fn text(&mut self) -> Result<Text, Malformed> {
+        let length = self.count(3, MAX_TEXT_BYTES)?;
+        let bytes = self.list(length, |reader| Ok(reader.bits(8)? as u8))?;
+        Ok(str::from_utf8(&bytes).map_err(|_| Malformed("a text is not UTF-8"))?.into())
+    }
+
+    pub fn value(&mut self, ty: &Type, classes: &Classes) -> Result<Value, Malformed> {
+        Ok(match ty {
+            Type::Bool => Value::Bool(self.flag()?),
+            Type::Int { min, max } => {
+                let number =
+                    if *min >= 0 { self.unsigned(4)?.into() } else { self.signed(6)?.into() };
+                Value::Int(Some(number).filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
+            }
+            Type::Float { min, max } => {
+                let number = Some(f32::from_bits(self.bits(32)? as u32));
+                Value::Float(number.filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
+            }
+            Type::Text => Value::Text(self.text()?),
+            Type::Vector => Value::Vector(self.vector(12)?),
+            Type::Enum(names) => Value::Int(self.index(names.len())? as i64),
+            Type::Class(base) => {
+                let class = Some(self.class(classes)?).filter(|id| classes[*id].is_a(*base));
+                Value::Int(class.ok_or(OUT_OF_RANGE)?.index() as i64)
+            }
+            Type::Actor(_) => Value::Actor(self.flag()?.then(|| self.actor()).transpose()?),
+            Type::Struct(fields) => Value::List(
+                fields.iter().map(|(_, ty)| self.value(ty, classes)).collect::<Result<_, _>>()?,
+            ),
+            Type::Choice(options) => {
+                let chosen = self.index(options.len())?;
+                let content = self.value(&options[chosen].1, classes)?;
+                Value::List([Value::Int(chosen as i64), content].into())
+            }
+            Type::List(ty) => {
+                let count = self.count(2, MAX_LIST_ITEMS)?;
+                Value::List(self.list(count, |reader| reader.value(ty, classes))?.into())
+            }
+        })
+    }
+}
