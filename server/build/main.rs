@@ -18,7 +18,13 @@ const SKIP_CLIENT: &str = "REPLAB_SKIP_CLIENT";
 fn main() -> Result<()> {
     let server = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    gather(&server, &out)?.embed(&out)
+    let site = gather(&server, &out)?;
+    // Tells the tests which kind of binary they are given.
+    println!("cargo::rustc-check-cfg=cfg(has_client)");
+    if !site.is_empty() {
+        println!("cargo::rustc-cfg=has_client");
+    }
+    site.embed(&out)
 }
 
 fn gather(server: &Path, out: &Path) -> Result<Site> {

@@ -17,6 +17,10 @@ use walkdir::WalkDir;
 pub struct Site(BTreeMap<String, Vec<u8>>);
 
 impl Site {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
         self.0.insert(name.to_owned(), bytes);
     }

@@ -1,14 +1,23 @@
 //! The `replab` command.
 
+mod bots;
+mod close;
 mod commands;
 mod http;
+mod limits;
+mod metrics;
+mod rooms;
+mod scenario_file;
+mod signals;
 mod site;
+mod socket;
+mod ticks;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{export, serve};
+use scenario_file::BadScenario;
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -16,25 +25,32 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    serve: serve::Options,
+    serve: commands::serve::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Serve the page and its rooms (the default)
-    Serve(serve::Options),
+    Serve(commands::serve::Options),
     /// Write the page as a static site
-    Export(export::Options),
+    Export(commands::export::Options),
+    /// Play on a server with real clients, and report what they saw
+    Bots(commands::bots::Options),
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
-        Command::Serve(options) => serve::run(options),
-        Command::Export(options) => export::run(options),
+        Command::Serve(options) => commands::serve::run(options),
+        Command::Export(options) => commands::export::run(options),
+        Command::Bots(options) => commands::bots::run(options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<BadScenario>() => {
+            eprintln!("{error}");
+            ExitCode::from(BadScenario::EXIT_STATUS)
+        }
         Err(error) => {
             eprintln!("replab: {error:#}");
             ExitCode::FAILURE

@@ -17,3 +17,8 @@ pub const HOW_TO_GET_THE_CLIENT: &str = "This replab was built without its brows
 pub fn find(path: &str) -> Option<&'static Asset> {
     ASSETS.iter().find(|asset| asset.path == path)
 }
+
+/// Whether a page that read `build` from its `build.txt` came from this binary.
+pub fn is_this_build(build: &str) -> bool {
+    find("build.txt").is_some_and(|asset| asset.plain == build.as_bytes())
+}

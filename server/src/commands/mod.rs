@@ -1,4 +1,5 @@
 //! One module for each subcommand: its `Options`, and a `run` that takes them.
 
+pub mod bots;
 pub mod export;
 pub mod serve;

@@ -1,9 +1,14 @@
 //! `replab serve`
 
-use anyhow::Result;
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use replab_shared::Level;
 use tokio::net::TcpListener;
 
-use crate::{http, site};
+use crate::{http, limits, scenario_file, signals, site};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -13,14 +18,56 @@ pub struct Options {
     /// The port to listen on. 0 picks a free one
     #[arg(long, default_value_t = 8080)]
     port: u16,
+    /// A scenario whose actors every room starts with, in place of the arena
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
 }
 
 #[tokio::main]
 pub async fn run(options: Options) -> Result<()> {
-    let listener = TcpListener::bind((options.host, options.port)).await?;
+    let level = match &options.level {
+        Some(file) => scenario_file::read(file)?.level().clone(),
+        None => Level::arena(),
+    };
+    limits::allow_many_sockets();
+    let stop = signals::stop_token()?;
+    let listener = listen(&options.host, options.port).await?;
     if site::ASSETS.is_empty() {
         eprintln!("{}", site::HOW_TO_GET_THE_CLIENT);
     }
-    println!("Replab is at http://{}/", listener.local_addr()?);
-    Ok(axum::serve(listener, http::router()).await?)
+    println!("{}", greeting(listener.local_addr()?));
+    http::serve(listener, level, stop).await
+}
+
+async fn listen(host: &str, port: u16) -> Result<TcpListener> {
+    match TcpListener::bind((host, port)).await {
+        Err(error) if error.kind() == ErrorKind::AddrInUse => {
+            bail!("port {port} is in use. Stop what is using it, or choose another with --port.")
+        }
+        other => other.with_context(|| format!("cannot listen on {host}, port {port}")),
+    }
+}
+
+fn greeting(mut address: SocketAddr) -> String {
+    let mut others = String::new();
+    // "Every address" is not one that a browser can open.
+    if address.ip().is_unspecified() {
+        address.set_ip(match address {
+            SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
+        others = format!("Others can join at this machine's address, port {}.\n", address.port());
+    }
+    format!("Replab is at http://{address}/\n{others}Ctrl-C stops it.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn listening_everywhere_prints_an_address_that_opens() {
+        assert!(greeting("0.0.0.0:81".parse().unwrap()).contains("http://127.0.0.1:81/"));
+        assert!(greeting("[::]:81".parse().unwrap()).contains("http://[::1]:81/"));
+    }
 }

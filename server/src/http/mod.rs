@@ -1,10 +1,66 @@
-//! The routes.
+//! The routes, and what they share.
 
 mod assets;
+mod listener;
 
+use std::sync::Arc;
+
+use anyhow::Result;
 use axum::Router;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use replab_shared::Level;
+use tokio::net::TcpListener;
+use tokio::sync::Mutex;
+use tokio::time::Interval;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 
-pub fn router() -> Router {
-    Router::new().route("/healthz", get("ok")).fallback(get(assets::serve))
+use crate::metrics::Metrics;
+use crate::rooms::Lobby;
+use crate::{limits, socket, ticks};
+
+pub use listener::ConnectionSlot;
+
+pub struct App {
+    pub lobby: Arc<Lobby>,
+    pub metrics: Arc<Metrics>,
+    pub stop: CancellationToken,
+    pub sockets: TaskTracker,
+    metrics_turns: Mutex<Interval>,
+}
+
+/// Serves until `stop` is cancelled and every player has been told.
+pub async fn serve(listener: TcpListener, level: Level, stop: CancellationToken) -> Result<()> {
+    let metrics = Arc::new(Metrics::new()?);
+    let app = Arc::new(App {
+        lobby: Lobby::new(level, metrics.clone()),
+        metrics,
+        stop,
+        sockets: TaskTracker::new(),
+        metrics_turns: Mutex::new(ticks::every(limits::METRICS_EVERY)),
+    });
+    let router = Router::new()
+        .route("/ws", get(socket::upgrade))
+        .route("/healthz", get(([(CACHE_CONTROL, "no-store")], "ok")))
+        .route("/metrics", get(report_metrics))
+        .fallback(get(assets::serve))
+        .with_state(app.clone());
+
+    app.stop.run_until_cancelled(listener::accept(listener, router)).await;
+    app.sockets.close();
+    app.sockets.wait().await;
+    Ok(())
+}
+
+async fn report_metrics(State(app): State<Arc<App>>) -> Response {
+    let mut turns = app.metrics_turns.lock().await;
+    turns.tick().await;
+    match app.metrics.render(&app.lobby.census().await) {
+        Ok(text) => ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
+    }
 }

@@ -1,0 +1,7 @@
+//! Bots that play as a page does: the engine's `Client`, over a real socket.
+
+mod player;
+mod report;
+
+pub use player::play;
+pub use report::{Report, ensure_none_failed};

@@ -1,0 +1,95 @@
+//! Why the server closes a socket. A page cannot see why an upgrade failed, so even a refusal
+//! is a socket that opens and then closes with one of these.
+
+use std::fmt;
+
+use axum::extract::ws::{CloseFrame, close_code};
+use replab_shared::Disconnect;
+
+use crate::limits;
+
+/// The page asks for a reload.
+const OTHER_BUILD: u16 = 4001;
+/// The page shows the reason and waits for the player. After any other code it reconnects.
+const FOR_CAUSE: u16 = 4002;
+const TIMED_OUT: u16 = 4003;
+
+/// What a close frame has room for.
+const REASON_BYTES: usize = 123;
+
+pub enum Close {
+    OtherBuild,
+    /// The engine ended the connection, in these words.
+    Engine(String),
+    BadRoomCode,
+    RoomFull,
+    TooManyRooms,
+    ServerFull,
+    TooLarge,
+    TooFast,
+    NotAPacket,
+    NoHello,
+    Silent,
+    RoomFailed,
+    ShuttingDown,
+}
+
+impl From<&Disconnect> for Close {
+    fn from(disconnect: &Disconnect) -> Self {
+        match disconnect {
+            Disconnect::OtherBuild => Self::OtherBuild,
+            other => Self::Engine(other.to_string()),
+        }
+    }
+}
+
+impl Close {
+    pub fn frame(&self) -> CloseFrame {
+        let code = match self {
+            Self::OtherBuild => OTHER_BUILD,
+            Self::NoHello | Self::Silent => TIMED_OUT,
+            Self::RoomFailed => close_code::ERROR,
+            Self::ShuttingDown => close_code::AWAY,
+            _ => FOR_CAUSE,
+        };
+        let reason = self.to_string();
+        CloseFrame { code, reason: reason[..reason.floor_char_boundary(REASON_BYTES)].into() }
+    }
+}
+
+impl fmt::Display for Close {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        use limits::*;
+        match self {
+            Self::OtherBuild => write!(f, "This page is from another build of Replab. Reload it."),
+            Self::Engine(reason) => f.write_str(reason),
+            Self::BadRoomCode => {
+                write!(f, "A room's code is 1 to {ROOM_CODE_LENGTH} of A-Z, 0-9 and hyphens.")
+            }
+            Self::RoomFull => write!(f, "This room is full: it holds {PLAYERS_PER_ROOM} players."),
+            Self::TooManyRooms => {
+                write!(f, "This server has its limit of {ROOMS} rooms. Join one that is open.")
+            }
+            Self::ServerFull => write!(f, "This server is full: it holds {PLAYERS} players."),
+            Self::TooLarge => write!(f, "A message was over the limit of {MESSAGE_BYTES} bytes."),
+            Self::TooFast => {
+                write!(f, "Messages came faster than the limit of {MESSAGES_PER_SECOND} a second.")
+            }
+            Self::NotAPacket => write!(f, "Only binary WebSocket messages are understood."),
+            Self::NoHello => write!(f, "No packet came within {} seconds.", HANDSHAKE.as_secs()),
+            Self::Silent => write!(f, "No ping was answered for {} seconds.", SILENCE.as_secs()),
+            Self::RoomFailed => write!(f, "The room stopped because of a fault in the server."),
+            Self::ShuttingDown => write!(f, "The server is shutting down."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_reason_is_cut_to_fit_between_characters() {
+        assert_eq!(Close::Engine("é".repeat(100)).frame().reason, "é".repeat(61));
+    }
+}

@@ -1,0 +1,102 @@
+//! `replab bots`
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::value_parser;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+use url::Url;
+
+use crate::bots::{self, Report};
+use crate::rooms::RoomCode;
+use crate::{limits, signals};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The page's address, such as http://127.0.0.1:8080/
+    #[arg(long, value_parser = page_url)]
+    url: Url,
+    /// The room to join [default: the one in the URL, or else ARENA]
+    #[arg(long, value_name = "CODE", value_parser = room_code)]
+    room: Option<RoomCode>,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    #[arg(value_parser = value_parser!(u32).range(1..=limits::PLAYERS as i64))]
+    count: u32,
+    /// How long they play. Ctrl-C ends it sooner
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// Report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[tokio::main]
+pub async fn run(options: Options) -> Result<()> {
+    let url = socket_url(&options.url, options.room)?;
+    limits::allow_many_sockets();
+    let stop = signals::stop_token()?;
+    let mut playing: JoinSet<_> =
+        (1..=options.count).map(|number| bots::play(url.clone(), number, stop.clone())).collect();
+
+    let mut outcomes = Vec::new();
+    let mut collect = async || {
+        while let Some(outcome) = playing.join_next().await {
+            outcomes.push(outcome?);
+        }
+        anyhow::Ok(())
+    };
+    // This ends early if no bot is left, or on Ctrl-C.
+    timeout(Duration::from_secs(options.seconds.into()), collect()).await.unwrap_or(Ok(()))?;
+    stop.cancel();
+    collect().await?;
+
+    let report = Report::of(&outcomes);
+    if options.json {
+        println!("{}", serde_json::to_string(&report)?);
+    } else {
+        println!("{report}");
+    }
+    bots::ensure_none_failed(&outcomes)
+}
+
+fn page_url(text: &str) -> Result<Url> {
+    let url = Url::parse(text).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let url = url.ok_or_else(|| anyhow!("give the page's address, starting with http://"))?;
+    ensure!(url.scheme() == "http", "bots have no TLS: give the server's own http:// address");
+    Ok(url)
+}
+
+fn room_code(text: &str) -> Result<RoomCode> {
+    text.parse().map_err(|refusal| anyhow!("{refusal}"))
+}
+
+/// The socket is beside the page, which may be under a sub-path.
+fn socket_url(page: &Url, room: Option<RoomCode>) -> Result<Url> {
+    let room = match (room, page.query_pairs().find(|(key, _)| key == "room")) {
+        (Some(room), _) => room,
+        (None, Some((_, code))) => room_code(&code)?,
+        (None, None) => RoomCode::default(),
+    };
+    let mut url = page.join(&format!("ws?room={}", room.as_str()))?;
+    url.set_scheme("ws").map_err(|()| anyhow!("{page} cannot have a WebSocket"))?;
+    Ok(url)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_socket_is_beside_the_page_and_the_flag_outranks_the_links_room() {
+        let socket = |page: &str, room: Option<&str>| {
+            let room = room.map(|code| room_code(code).unwrap());
+            socket_url(&page_url(page).unwrap(), room).unwrap().to_string()
+        };
+        assert_eq!(socket("http://a.test:81", None), "ws://a.test:81/ws?room=ARENA");
+        assert_eq!(socket("http://a.test/lab/?room=b#c", None), "ws://a.test/lab/ws?room=B");
+        assert_eq!(socket("http://a.test/index.html?room=b", Some("c")), "ws://a.test/ws?room=C");
+    }
+}

@@ -1,0 +1,44 @@
+//! Every limit that the server sets, as `docs/server.md` states them.
+//! None goes by address, because a whole class may share one.
+
+use std::time::Duration;
+
+pub const ROOMS: usize = 256;
+pub const PLAYERS_PER_ROOM: usize = 256;
+pub const PLAYERS: usize = 4096;
+/// Above `PLAYERS`, so that a full server can still serve the page and say that it is full.
+pub const CONNECTIONS: usize = 2 * PLAYERS;
+pub const ROOM_CODE_LENGTH: usize = 24;
+
+pub const MESSAGE_BYTES: usize = replab_shared::MAX_CLIENT_PACKET;
+/// Four times what a client sends.
+pub const MESSAGES_PER_SECOND: u32 = 120;
+/// A link that stalls for just under `SILENCE` delivers 600 messages at once.
+pub const MESSAGE_BURST: u32 = 1000;
+pub const REQUEST_HEAD_BYTES: usize = 64 * 1024;
+
+/// For a request's head to arrive, and again for a socket's first packet.
+pub const HANDSHAKE: Duration = Duration::from_secs(10);
+/// For a connection that is not a socket, however slowly it reads.
+pub const HTTP_CONNECTION: Duration = Duration::from_secs(300);
+pub const PING_EVERY: Duration = Duration::from_secs(5);
+/// Without an answer to a ping. A browser answers for a hidden tab, whose own timers may sleep.
+pub const SILENCE: Duration = Duration::from_secs(20);
+/// For the other end to take in why its socket is closing.
+pub const FAREWELL: Duration = Duration::from_secs(2);
+
+/// Messages waiting for a room. When it is full, sockets wait their turn.
+pub const ROOM_INBOX: usize = 1024;
+/// Packets waiting for a socket. When it is full, packets are lost: the engine sends again.
+pub const PLAYER_OUTBOX: usize = 8;
+/// Bytes that the system has not yet taken from a socket: a packet, and any answers to pings.
+pub const WRITE_BUFFER_BYTES: usize = 1024 * 1024;
+/// Counting actors takes a room's time, so requests for metrics take turns.
+pub const METRICS_EVERY: Duration = Duration::from_millis(100);
+
+/// Many systems start a process with room for 1,024 sockets or fewer, but let it ask for more.
+pub fn allow_many_sockets() {
+    if let Err(error) = rlimit::increase_nofile_limit(2 * CONNECTIONS as u64) {
+        eprintln!("replab: cannot raise the limit on open files: {error}");
+    }
+}

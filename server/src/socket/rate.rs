@@ -1,0 +1,46 @@
+//! The limit on how fast one socket may send.
+
+use std::time::{Duration, Instant};
+
+use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND};
+
+/// Each message takes a fixed time to pay off, and only a burst's worth may be owed.
+pub struct RateLimit {
+    paid_off_at: Instant,
+}
+
+impl RateLimit {
+    pub fn new(now: Instant) -> Self {
+        Self { paid_off_at: now }
+    }
+
+    pub fn allows_message(&mut self, now: Instant) -> bool {
+        let cost = Duration::from_secs(1) / MESSAGES_PER_SECOND;
+        self.paid_off_at = self.paid_off_at.max(now) + cost;
+        self.paid_off_at - now <= cost * MESSAGE_BURST
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allowed_in_a_row(start_after: Duration, gap: Duration) -> usize {
+        let opened = Instant::now();
+        let mut limit = RateLimit::new(opened);
+        (0..100_000).take_while(|&n| limit.allows_message(opened + start_after + gap * n)).count()
+    }
+
+    #[test]
+    fn the_stated_rate_can_go_on_and_a_faster_one_cannot() {
+        let gap = Duration::from_secs(1) / MESSAGES_PER_SECOND;
+        assert_eq!(allowed_in_a_row(Duration::ZERO, gap), 100_000);
+        assert!(allowed_in_a_row(Duration::ZERO, gap * 9 / 10) < 100_000);
+    }
+
+    #[test]
+    fn a_long_quiet_earns_one_burst_and_no_more() {
+        let allowed = allowed_in_a_row(Duration::from_secs(3600), Duration::ZERO);
+        assert_eq!(allowed, MESSAGE_BURST as usize);
+    }
+}

@@ -1,0 +1,66 @@
+use replab_shared::Client;
+use serde_json::Value;
+
+use crate::support::{Player, Replab, replab, run};
+
+#[test]
+fn bots_play_and_report_in_json() {
+    let server = Replab::start();
+    let (status, output, errors) =
+        run(&["bots", "--url", &server.url(), "--count", "5", "--seconds", "3", "--json"]);
+    assert_eq!(status, 0, "{errors}");
+
+    let report: Value = serde_json::from_str(&output).unwrap();
+    assert_eq!((&report["connected"], &report["dropped"]), (&5.into(), &0.into()));
+    assert!(report["gap_p99_ms"].as_u64().unwrap() > 0);
+    // The server's own count agrees, give or take the time spent connecting and leaving.
+    let sent = server.metric("replab_sent_bytes_total").unwrap() / (5 * 3);
+    let received = report["bytes_per_client_second"].as_u64().unwrap();
+    assert!((sent / 2..sent * 2).contains(&received), "sent {sent}, received {received}");
+}
+
+#[tokio::test]
+async fn bots_walk_in_their_room_and_count_as_dropped_when_the_server_dies() {
+    let mut server = Replab::start();
+    let mut player = Player::join(&server, "room=LAB", "Player").await;
+    let url = server.url() + "?room=lab";
+    let bots = replab(&["bots", "--url", &url, "--count", "2", "--seconds", "90"]).spawn().unwrap();
+
+    for bot in ["Bot 1", "Bot 2"] {
+        player.wait_to_hold(bot).await;
+        let location = |client: &Client| client.actors()[bot]["Location"].clone();
+        let start = location(&player.client);
+        player.play_until(|client| location(client) != start).await;
+    }
+    server.kill();
+
+    let output = bots.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stdout.starts_with(b"Connected: 2\nDropped: 2\n"));
+}
+
+#[test]
+fn bots_say_why_they_could_not_connect() {
+    let server = Replab::start();
+    let url = server.url() + "wrong/";
+    let (status, output, errors) = run(&["bots", "--url", &url, "--json"]);
+    assert_eq!(status, 1);
+    assert_eq!(serde_json::from_str::<Value>(&output).unwrap()["connected"], 0);
+    assert!(errors.contains("8 of 8 bots failed: cannot connect") && errors.contains("404"));
+}
+
+#[test]
+fn bad_options_are_refused_by_name() {
+    let server = Replab::start();
+    let url = server.url();
+    for (arguments, words) in [
+        (&["--url", &server.address][..], "starting with http://"),
+        (&["--url", &url.replace("http", "https")], "no TLS"),
+        (&["--url", &url, "--room", "a b"], "1 to 24 of"),
+        (&["--url", &url, "--count", "0"], "--count"),
+        (&["--url", &url, "--seconds", "0"], "--seconds"),
+    ] {
+        let (status, _, errors) = run(&[&["bots"], arguments].concat());
+        assert!(status == 2 && errors.contains(words), "{errors}");
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests of the real `replab` binary, over real sockets. They are one program, to link once.
+
+mod bad_input;
+mod bots;
+mod commands;
+mod page;
+mod rooms;
+mod support;
+mod timeouts;
