@@ -1,0 +1,73 @@
+//! One frame of the arena: run the ticks that are due, then draw.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use macroquad::math::Vec2;
+use replab_shared::TICKS_PER_SECOND;
+
+use super::host::Host;
+use super::hud::Hud;
+use crate::browser;
+use crate::clock::Clock;
+use crate::input::Input;
+use crate::render::{Camera, Pane, Stage};
+
+/// CSS pixels to the metre. A window too small for the whole floor at this follows the player.
+const LEAST_SCALE: f32 = 16.0;
+/// After this many seconds with no frame, we start afresh from the present.
+const AWAY_SECONDS: f64 = 1.0;
+
+pub struct Game {
+    host: Rc<dyn Host>,
+    input: Rc<Input>,
+    pane: Pane,
+    hud: RwSignal<Hud>,
+    clock: Clock,
+    last_frame: f64,
+    round_trip_ms: Option<u32>,
+}
+
+impl Game {
+    pub fn new(host: Rc<dyn Host>, input: Rc<Input>, pane: Pane, hud: RwSignal<Hud>) -> Self {
+        let (clock, last_frame) = (Clock::default(), browser::now());
+        Self { host, input, pane, hud, clock, last_frame, round_trip_ms: None }
+    }
+
+    pub fn frame(&mut self, stage: &mut Stage) {
+        let now = browser::now();
+        match now - std::mem::replace(&mut self.last_frame, now) {
+            seconds if seconds > AWAY_SECONDS => self.clock.skip(),
+            seconds => self.clock.advance(seconds),
+        }
+        while let Some(tick) = self.clock.next_tick(self.input.changed()) {
+            self.tick(tick);
+        }
+        self.pane.seek(self.clock.time());
+        self.pane.draw(stage, self.camera(), Some(self.aim()));
+    }
+
+    fn tick(&mut self, tick: u32) {
+        let scene = self.host.tick(self.input.take(self.aim()));
+        // A number that changed in every tick could not be read.
+        if tick.is_multiple_of(TICKS_PER_SECOND) {
+            self.round_trip_ms = self.host.round_trip_ticks().map(|t| t * 1000 / TICKS_PER_SECOND);
+        }
+        let hud = Hud::new(&scene, self.host.status(), self.round_trip_ms);
+        if *self.hud.read_untracked() != hud {
+            self.hud.set(hud);
+        }
+        self.pane.push(tick, scene);
+    }
+
+    fn camera(&self) -> Camera {
+        let floor = self.pane.scene().map_or(Vec2::ZERO, |scene| scene.floor.into());
+        let focus = self.pane.own_position().unwrap_or(floor / 2.0);
+        Camera::framing(floor, self.pane.size(), focus, LEAST_SCALE)
+    }
+
+    fn aim(&self) -> f32 {
+        let target = |pointer| self.pane.floor_under(pointer, self.camera());
+        self.input.aim(|pointer| Some(target(pointer) - self.pane.own_position()?))
+    }
+}

@@ -1,0 +1,11 @@
+//! The parts of the page that are not tied to one screen.
+
+mod controls;
+mod copy_link;
+mod scoreboard;
+mod weapon_bar;
+
+pub use controls::ControlsCard;
+pub use copy_link::CopyLink;
+pub use scoreboard::{Score, Scoreboard};
+pub use weapon_bar::WeaponBar;

@@ -1,0 +1,84 @@
+//! The words and numbers that go with each thing.
+
+use macroquad::math::{Vec2, vec2};
+use replab_shared::view::{Anim, Item, Pawn, Shape};
+
+use super::weapons::weapon_name;
+use crate::render::labels::{Kind, Labels};
+use crate::render::timeline::Figure;
+
+pub fn caption(labels: &mut Labels, figures: &[Figure]) {
+    let pawns = figures.iter().filter(|figure| matches!(figure.thing.shape, Shape::Pawn(_)));
+    let pawns: Vec<Vec2> = pawns.map(|figure| figure.pose.at).collect();
+    for Figure { thing, pose } in figures {
+        let mut put = |kind, offset: Vec2, text: &str| {
+            // Labels lie above the canvas, so a count would show through a pawn that stands on it.
+            if kind != Kind::Count || pawns.iter().all(|pawn| pawn.distance(pose.at) > 0.7) {
+                labels.put(thing.key, kind, pose.at + offset, text);
+            }
+        };
+        let below = |metres: f32| vec2(0.0, metres);
+        match &thing.shape {
+            Shape::Sign { size, text } => {
+                put(Kind::Sign, vec2(0.45, 0.3) - Vec2::from(*size) / 2.0, text);
+            }
+            Shape::Plate { radius, shootable, .. } => {
+                let text = if *shootable { "target" } else { "plate" };
+                put(Kind::Caption, below(radius * 0.9 + 0.15), text);
+            }
+            Shape::NetworkTrigger { count } | Shape::NetworkEmitter { count, .. } => {
+                put(Kind::Count, Vec2::ZERO, &count.to_string());
+                put(Kind::Caption, below(1.05), &thing.class);
+            }
+            Shape::Counter { count, goal } => {
+                // A machine that does not hold the Counter cannot know how far it has got.
+                let count = if thing.held { count.to_string() } else { "?".into() };
+                put(Kind::Count, below(-0.1), &format!("{count}/{goal}"));
+                put(Kind::Caption, below(1.05), &thing.class);
+            }
+            Shape::Emitter { spawned: true, .. } => {}
+            Shape::Emitter { .. } if !thing.held => {
+                put(Kind::Caption, below(1.05), "no emitter here")
+            }
+            Shape::Emitter { .. }
+            | Shape::EmitterSpawner { .. }
+            | Shape::ScriptedTrigger { .. } => {
+                put(Kind::Caption, below(1.05), &thing.class);
+            }
+            Shape::Marker => put(Kind::Caption, below(0.6), &thing.name),
+            Shape::Pickup { item, available: true } => put(Kind::Caption, below(0.9), name(*item)),
+            Shape::Pawn(pawn) => nameplate(put, &thing.name, pawn),
+            _ => {}
+        }
+    }
+}
+
+fn name(item: Item) -> &'static str {
+    match item {
+        Item::Weapon(kind) => weapon_name(kind),
+        Item::Amplifier => "Amplifier",
+        Item::Cloak => "Cloak",
+    }
+}
+
+fn nameplate(mut put: impl FnMut(Kind, Vec2, &str), name: &str, pawn: &Pawn) {
+    if pawn.cloaked && !pawn.own {
+        return;
+    }
+    let (initial, rest) = name.split_at(name.chars().next().map_or(0, char::len_utf8));
+    let shows_initial = !pawn.dead && !pawn.cloaked;
+    if shows_initial {
+        put(Kind::Initial, Vec2::ZERO, initial);
+    }
+    if !rest.is_empty() || !shows_initial {
+        put(Kind::Name, vec2(0.0, -0.95), name);
+    }
+    if let Some(anim) = pawn.anim {
+        let text = match anim {
+            Anim::Wave => "waves",
+            Anim::Dance => "dances",
+            Anim::Bow => "bows",
+        };
+        put(Kind::Emote, vec2(0.0, -0.95), text);
+    }
+}

@@ -1,0 +1,20 @@
+//! Draws scenes. The page has one canvas, the [`Stage`], a clear sheet over the whole document.
+//! A [`Pane`] shows one machine's world on the part of it that covers an element.
+
+mod art;
+mod camera;
+mod form;
+mod labels;
+mod painter;
+mod palette;
+mod pane;
+mod particles;
+mod pose;
+mod stage;
+mod timeline;
+
+pub use art::weapons::{Part, outline, weapon_name};
+pub use camera::Camera;
+pub use palette::seat_style;
+pub use pane::Pane;
+pub use stage::{Stage, open_stage};

@@ -1,0 +1,94 @@
+//! One machine's world, shown over one element of the page.
+
+use macroquad::math::{Rect, Vec2};
+use replab_shared::view::Scene;
+use web_sys::Element;
+
+use super::art;
+use super::camera::Camera;
+use super::labels::Labels;
+use super::particles::Emitters;
+use super::stage::{Stage, bounds_of};
+use super::timeline::Timeline;
+
+/// A pane has no clock. Its owner gives it a scene after each tick with [`push`](Self::push), and
+/// in each frame calls [`seek`](Self::seek) and then [`draw`](Self::draw). Time is the game's, so
+/// holding it still pauses everything, particles included.
+pub struct Pane {
+    element: Element,
+    bounds: Rect,
+    timeline: Timeline,
+    emitters: Emitters,
+    labels: Labels,
+}
+
+impl Pane {
+    /// `element` needs the class `pane`. Its labels must rise above the canvas, so none of its
+    /// ancestors may be a stacking context.
+    pub fn new(element: &Element) -> Self {
+        Self {
+            element: element.clone(),
+            bounds: bounds_of(element),
+            timeline: Timeline::default(),
+            emitters: Emitters::default(),
+            labels: Labels::new(element),
+        }
+    }
+
+    /// Adds the world as it is after `tick`. Unless that follows the last one, the pane forgets its
+    /// past. To rewind with particles in mid-air, push the two seconds before that tick too.
+    pub fn push(&mut self, tick: u32, scene: Scene) {
+        if self.timeline.latest().is_some_and(|(latest, _)| latest.wrapping_add(1) != tick) {
+            self.timeline = Timeline::default();
+            self.emitters = Emitters::default();
+        }
+        self.emitters.observe(tick, &scene);
+        self.timeline.push(tick, scene);
+    }
+
+    /// The latest scene.
+    pub fn scene(&self) -> Option<&Scene> {
+        self.timeline.latest().map(|(_, scene)| scene)
+    }
+
+    /// Moves to `time`, in ticks: 6.5 is halfway from the scene of tick 6 to that of tick 7. It may
+    /// be up to two ticks behind the latest.
+    ///
+    /// This also measures the element. Seek every pane before drawing any, or the browser lays the
+    /// page out once for each.
+    pub fn seek(&mut self, time: f64) {
+        self.timeline.seek(time);
+        self.bounds = bounds_of(&self.element);
+    }
+
+    /// In CSS pixels.
+    pub fn size(&self) -> Vec2 {
+        self.bounds.size()
+    }
+
+    /// Where the player's pawn is drawn.
+    pub fn own_position(&self) -> Option<Vec2> {
+        self.timeline.own_position()
+    }
+
+    /// The point of the floor under a point of the window.
+    pub fn floor_under(&self, pointer: Vec2, camera: Camera) -> Vec2 {
+        camera.to_floor(pointer - self.bounds.point(), self.size())
+    }
+
+    /// `own_aim`, in radians, turns the player's pawn without waiting for a tick.
+    pub fn draw(&mut self, stage: &mut Stage, camera: Camera, own_aim: Option<f32>) {
+        let viewport = stage.viewport(self.bounds);
+        if viewport.size().min_element() < 1.0 {
+            return;
+        }
+        let (corner, span) = (camera.to_floor(Vec2::ZERO, self.size()), self.size() / camera.scale);
+        let nothing = Scene::default();
+        let scene = self.timeline.latest().map_or(&nothing, |(_, scene)| scene);
+        let (figures, time) = (self.timeline.figures(own_aim), self.timeline.time());
+        stage.painter.paint(Rect::new(corner.x, corner.y, span.x, span.y), viewport, |painter| {
+            art::draw(painter, scene, &figures, &self.emitters, time);
+        });
+        self.labels.update(camera, self.bounds.size(), |labels| art::caption(labels, &figures));
+    }
+}

@@ -1,0 +1,96 @@
+// A person at a browser tab.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { PNG } from "pngjs";
+import { installRig } from "./frames.js";
+import { PATIENCE_MS, until } from "./until.js";
+
+/** A name for this machine that browsers do not trust, like a laptop's on a classroom's network. */
+export const CLASSROOM_HOST = "classroom.test";
+
+function findChromium() {
+  const folders = process.env.PATH.split(path.delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found = names.flatMap((name) => folders.map((f) => path.join(f, name))).find(existsSync);
+  return found ?? assert.fail("These tests need Chromium on PATH");
+}
+
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--enable-unsafe-swiftshader", `--host-resolver-rules=MAP ${CLASSROOM_HOST} 127.0.0.1`],
+  timeout: PATIENCE_MS,
+});
+after(() => browser.close());
+
+/** Opens a tab, which must throw no error. `prepare` gets it before it loads. */
+export async function open(t, address, { prepare, ...options } = {}) {
+  // Small, because every pixel is drawn in software.
+  const page = await browser.newPage({ viewport: { width: 520, height: 560 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.addInitScript(installRig);
+  await prepare?.(page);
+  await page.goto(address);
+  return page;
+}
+
+/** Opens a tab and waits until it plays. */
+export async function join(t, address, options) {
+  const player = new Player(await open(t, address, options));
+  await player.playing();
+  return player;
+}
+
+class Player {
+  constructor(page) {
+    this.page = page;
+  }
+
+  async playing() {
+    await this.page.getByText("you are playing").waitFor();
+    this.name = await this.page.getByRole("heading", { level: 1 }).textContent();
+  }
+
+  machines() {
+    return this.page.evaluate(() => window.replab.machines());
+  }
+
+  /** This client's world, by actor's name. */
+  async actors() {
+    return (await this.machines())[this.name];
+  }
+
+  /** Waits until `test` holds of this client's world, and returns what it gave. */
+  sees(what, test) {
+    return until(`${this.name} sees ${what}`, async () => test(await this.actors()));
+  }
+
+  /** Holds a key down until `done` settles. */
+  async hold(key, done) {
+    await this.page.keyboard.down(key);
+    await done();
+    await this.page.keyboard.up(key);
+  }
+
+  label(text) {
+    return this.page.locator(".label").getByText(text, { exact: true });
+  }
+
+  /** Counts the pixels of the screen that pass `test`, in a box placed from a label's top middle. */
+  async countPixels(text, [left, top, width, height], test) {
+    const label = await this.label(text).boundingBox();
+    const clip = { x: label.x + label.width / 2 + left, y: label.y + top, width, height };
+    const { data } = PNG.sync.read(await this.page.screenshot({ clip }));
+    let count = 0;
+    for (let at = 0; at < data.length; at += 4) count += test(...data.subarray(at, at + 3));
+    return count;
+  }
+}

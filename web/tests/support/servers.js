@@ -1,0 +1,79 @@
+// What a page can be served by. Each stops when its test ends.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import http from "node:http";
+import net from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const beside = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const REPLAB = process.env.REPLAB_BIN ?? beside("../../../target/debug/replab");
+
+/** The real server, on the stock arena or on one of our levels. Returns its address. */
+export async function serve(t, level) {
+  const options = level ? ["--level", beside(`../levels/${level}.toml`)] : [];
+  const server = spawn(REPLAB, ["serve", "--port", "0", ...options]);
+  t.after(() => server.kill());
+  let errors = "";
+  server.stderr.on("data", (text) => (errors += text));
+  await once(server, "spawn");
+  for await (const line of createInterface(server.stdout)) {
+    const port = line.match(/http:\/\/\S+:(\d+)/)?.[1];
+    if (port) return `http://127.0.0.1:${port}/`;
+  }
+  throw new Error(`The server did not start: ${errors}`);
+}
+
+/** How many actors of a class the server holds. */
+export async function countOnServer(address, className) {
+  const metrics = await (await fetch(`${address}metrics`)).text();
+  return Number(metrics.match(`replab_actors\\{class="${className}"\\} (\\d+)`)?.[1] ?? 0);
+}
+
+/** A plain web host with the exported site in a sub-folder. Returns the site's address. */
+export async function hostStatically(t) {
+  const root = await mkdtemp(path.join(tmpdir(), "replab-site-"));
+  t.after(() => rm(root, { recursive: true }));
+  execFileSync(REPLAB, ["export", path.join(root, "course/replab")]);
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+  const host = http.createServer(async (request, response) => {
+    const file = new URL(request.url, "http://host").pathname.replace(/\/$/, "/index.html");
+    const body = await readFile(path.join(root, file)).catch(() => null);
+    const type = types[path.extname(file)] ?? "application/octet-stream";
+    response.writeHead(body ? 200 : 404, { "content-type": type }).end(body);
+  });
+  return `${await listen(t, host)}course/replab/`;
+}
+
+/** A network between a page and the server, which takes `delayMs` each way and can be cut. */
+export async function network(t, server, delayMs = 0) {
+  const sockets = new Set();
+  let isCut = false;
+  const carry = (from, to) => {
+    sockets.add(from);
+    from.on("data", (bytes) => setTimeout(() => to.write(bytes), delayMs));
+    from.on("close", () => setTimeout(() => to.end(), delayMs));
+    from.on("error", () => to.destroy());
+  };
+  const proxy = net.createServer({ noDelay: true }, (page) => {
+    if (isCut) return page.destroy();
+    const far = net.connect({ host: "127.0.0.1", port: new URL(server).port, noDelay: true });
+    carry(page, far);
+    carry(far, page);
+  });
+  const cut = () => {
+    isCut = true;
+    for (const socket of sockets) socket.destroy();
+  };
+  t.after(cut);
+  return { address: await listen(t, proxy), cut, mend: () => (isCut = false) };
+}
+
+async function listen(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return `http://127.0.0.1:${server.address().port}/`;
+}
