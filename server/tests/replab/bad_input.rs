@@ -1,8 +1,12 @@
 //! Each offender shares a room with a bystander, who must play on.
 
+use std::time::Duration;
+
 use futures_util::SinkExt;
-use replab_shared::{Client, Controls, Level, MAX_CLIENT_PACKET, Server};
+use replab_shared::{Client, Controls, Level, MAX_CLIENT_PACKET, Scenario, Server};
+use serde_json::Value;
 use tokio::io::AsyncWriteExt;
+use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -123,4 +127,46 @@ async fn stale_and_duplicate_packets_are_ignored() {
 
     // Had the old packets counted, the light would be on, and this would switch it off.
     player.assert_undisturbed(&server, "", "Echo").await;
+}
+
+fn x_of_runner(actors: &Value) -> f64 {
+    actors["Runner"]["Location"][0].as_f64().unwrap()
+}
+
+/// How far an honest client gets in this many ticks, with no socket in between.
+fn honest_distance(controls: Controls, ticks: u64) -> f64 {
+    let mut server = Server::new(Scenario::parse(RUNWAY).unwrap().level(), 0);
+    let (id, mut client) = (server.connect(), Client::new("Runner"));
+    for _ in 0..ticks {
+        client.tick(Some(controls)).unwrap();
+        server.receive(id, client.outgoing().unwrap());
+        server.tick();
+        server.outgoing().for_each(|(_, packet)| client.receive(packet).unwrap());
+    }
+    x_of_runner(&server.actors()) - RUNWAY_START
+}
+
+const RUNWAY: &str = r#"actor = [{ name = "Start", class = "PlayerStart", location = [2, 32] }]"#;
+const RUNWAY_START: f64 = 2.0;
+
+#[tokio::test]
+async fn sending_inputs_faster_does_not_move_a_pawn_faster() {
+    let server = Replab::with_level(RUNWAY);
+    let mut runner = Player::join(&server, "", "Runner").await;
+    runner.controls = Controls::new([1.0, 0.0], 0.0, false);
+    for _ in 0..50 {
+        for _ in 0..3 {
+            runner.tick().await;
+        }
+        // One more input, and a look at what the server has sent.
+        _ = timeout(Duration::from_millis(30), runner.play_until(|_| false)).await;
+    }
+
+    let mut witness = Player::join(&server, "", "Witness").await;
+    witness.wait_to_hold("Runner").await;
+    let distance = x_of_runner(&witness.client.actors()) - RUNWAY_START;
+    let room_ticks = server.metric("replab_tick_seconds_count").unwrap();
+    // The allowance is for the honest client's own joining.
+    let limit = honest_distance(runner.controls, room_ticks + 5);
+    assert!(distance > 1.0 && distance <= limit, "it ran {distance} m, and {limit} m is honest");
 }
