@@ -51,7 +51,7 @@ test("your own weapon switch starts on the next frame, whether or not a tick is 
   }
 });
 
-test("another player moves in every frame, and never backwards", async (t) => {
+test("another player glides between ticks, and never hops or goes backwards", async (t) => {
   const server = await serve(t, "field");
   const [watcher, walker] = [await joinFromAfar(t, server), await join(t, server)];
   await watcher.label(walker.name).waitFor();
@@ -70,5 +70,10 @@ test("another player moves in every frame, and never backwards", async (t) => {
     drawn.push(...(await watcher.page.evaluate(twoFrames, walker.name)));
   }
   const steps = drawn.slice(1).map((x, frame) => x - drawn[frame]);
-  console.log(steps.join(" "));
+  const hops = steps.filter((step, frame) => step && !steps[frame - 1] && steps[frame + 1] === 0);
+  assert.ok(drawn.at(-1) > drawn[0], "it walked");
+  assert.deepEqual(
+    { hops, backwards: steps.filter((step) => step < 0) },
+    { hops: [], backwards: [] },
+  );
 });

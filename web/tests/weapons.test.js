@@ -16,18 +16,27 @@ test("cycling to a heavy weapon drops the crate", async (t) => {
     player.sees(`that it carries ${what}`, (a) => a[player.name].CarriedDecoration === what);
 
   await player.hold("KeyA", () => holds(player, "Rocket"));
-  await keyboard.press("Digit1");
-  await holds(player, "Hammer");
+  await keyboard.press("Digit2");
+  await holds(player, "Pistol");
   await keyboard.press("KeyG");
   await carries("Box");
 
   await keyboard.press("BracketRight");
-  await holds(player, "Pistol");
+  await holds(player, "Beam");
   await carries("Box");
 
   await keyboard.press("BracketRight");
   await holds(player, "Rocket");
   await carries(null);
+});
+
+test("the weapon bar tells apart two weapons of one group", async (t) => {
+  const player = await join(t, await serve(t, "crate"));
+  await player.hold("KeyA", () => holds(player, "Rocket"));
+  for (const weapon of ["Pistol", "Guided", "Hammer", "Rocket"]) {
+    await player.page.getByRole("button", { name: weapon }).click();
+    await holds(player, weapon);
+  }
 });
 
 test("the weapon bar and the wheel choose a weapon, and one quick click fires once", async (t) => {

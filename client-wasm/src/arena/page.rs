@@ -6,8 +6,6 @@ use gloo_net::http::Request;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use replab_shared::Command;
-use replab_shared::view::WeaponSlot;
 use web_sys::Element;
 
 use super::game::Game;
@@ -18,7 +16,7 @@ use super::online::Online;
 use super::practice::Practice;
 use super::room::Room;
 use crate::input::{Action, Input};
-use crate::panels::{ControlsCard, CopyLink, Scoreboard, WeaponBar};
+use crate::panels::{ControlsCard, CopyLink, Legend, Scoreboard, WeaponBar};
 use crate::render::{Pane, open_stage, seat_style};
 use crate::{browser, interface};
 
@@ -43,9 +41,9 @@ pub fn Arena(room: Room, build_id: String) -> impl IntoView {
         });
     });
 
-    let choose = move |slot: WeaponSlot| {
+    let command = move |command| {
         if let Some(session) = &*session.read_value() {
-            session.input.act(Action::Command(Command::SwitchWeapon(slot.group)));
+            session.input.act(Action::Command(command));
         }
     };
     let rejoin = move || {
@@ -73,7 +71,7 @@ pub fn Arena(room: Room, build_id: String) -> impl IntoView {
                     <div class="notice" role="alert">{move || notice(status.get(), rejoin)}</div>
                 </div>
                 <footer>
-                    <WeaponBar weapons on_choose=choose />
+                    <WeaponBar weapons on_command=command />
                     <label class="health">
                         "Health "<b>{health}</b>
                         <progress max="100" value=health />
@@ -82,6 +80,7 @@ pub fn Arena(room: Room, build_id: String) -> impl IntoView {
             </section>
             <aside>
                 <Scoreboard scores />
+                <Legend />
                 <ControlsCard />
             </aside>
         </main>

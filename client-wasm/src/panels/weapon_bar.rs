@@ -1,6 +1,7 @@
 //! The player's weapons. `Weapon` is filled and `PendingWeapon` is dashed, and each says which it is.
 
 use leptos::prelude::*;
+use replab_shared::Command;
 use replab_shared::view::{WeaponKind, WeaponSlot, WeaponState};
 
 use crate::render::{Part, outline, weapon_name};
@@ -8,13 +9,18 @@ use crate::render::{Part, outline, weapon_name};
 #[component]
 pub fn WeaponBar(
     #[prop(into)] weapons: Signal<Vec<WeaponSlot>>,
-    #[prop(into)] on_choose: Callback<WeaponSlot>,
+    #[prop(into)] on_command: Callback<Command>,
 ) -> impl IntoView {
     // A button lasts as long as its weapon, so that a click or the focus survives a change of ammo.
     let button = move |first: WeaponSlot| {
         let slot = Memo::new(move |_| {
             weapons.read().iter().copied().find(|slot| slot.kind == first.kind).unwrap_or(first)
         });
+        let choose = move |_| {
+            for command in commands_to_choose(slot.get(), &weapons.get()) {
+                on_command.run(command);
+            }
+        };
         view! {
             <button
                 class="weapon"
@@ -23,7 +29,7 @@ pub fn WeaponBar(
                 data-weapon=weapon_name(first.kind)
                 // A click must leave Space to the game.
                 on:mousedown=|press| press.prevent_default()
-                on:click=move |_| on_choose.run(slot.get())
+                on:click=choose
             >
                 {icon(first.kind)}
                 <span class="words">
@@ -38,6 +44,20 @@ pub fn WeaponBar(
         <div class="weapon-bar" role="group" aria-label="Weapons">
             <For each=move || weapons.get() key=|slot| slot.kind as u8 children=button />
         </div>
+    }
+}
+
+/// A number key cannot tell the members of a group apart, so we cycle to one of those.
+fn commands_to_choose(wanted: WeaponSlot, weapons: &[WeaponSlot]) -> Vec<Command> {
+    let usable: Vec<_> = weapons.iter().filter(|slot| slot.ammo != Some(0)).collect();
+    let find = |test: &dyn Fn(&WeaponSlot) -> bool| usable.iter().position(|slot| test(slot));
+    let Some(to) = find(&|slot| slot.kind == wanted.kind) else { return Vec::new() };
+    let rival = find(&|slot| slot.group == wanted.group && slot.kind != wanted.kind);
+    let from = find(&|slot| slot.pending).or(find(&|slot| slot.current));
+    match rival.and(from).map(|from| (to + usable.len() - from) % usable.len()) {
+        None => vec![Command::SwitchWeapon(wanted.group)],
+        Some(ahead) if ahead <= usable.len() / 2 => vec![Command::NextWeapon; ahead],
+        Some(ahead) => vec![Command::PrevWeapon; usable.len() - ahead],
     }
 }
 

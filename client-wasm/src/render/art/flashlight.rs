@@ -1,4 +1,4 @@
-//! A flashlight's cone, which stops at walls and closed doors.
+//! A flashlight's cone, which stops at walls, closed doors and the edge of the floor.
 
 use macroquad::math::Vec2;
 use replab_shared::view::Shape;
@@ -11,7 +11,7 @@ const REACH: f32 = 8.0;
 const HALF_ANGLE: f32 = 0.42;
 const RAYS: u32 = 28;
 
-pub fn cones(painter: &mut Painter, figures: &[Figure]) {
+pub fn cones(painter: &mut Painter, floor: Vec2, figures: &[Figure]) {
     let obstacles: Vec<Form> = (figures.iter())
         .filter_map(|figure| match figure.thing.shape {
             Shape::Wall { size } | Shape::Door { size, open: false } => {
@@ -22,12 +22,12 @@ pub fn cones(painter: &mut Painter, figures: &[Figure]) {
         .collect();
     for Figure { thing, pose } in figures {
         if matches!(&thing.shape, Shape::Pawn(pawn) if pawn.flashlight && !pawn.dead) {
-            cone(painter, pose.at, pose.angle, &obstacles);
+            cone(painter, pose.at, pose.angle, floor, &obstacles);
         }
     }
 }
 
-fn cone(painter: &mut Painter, from: Vec2, aim: f32, obstacles: &[Form]) {
+fn cone(painter: &mut Painter, from: Vec2, aim: f32, floor: Vec2, obstacles: &[Form]) {
     let middle = from + Vec2::from_angle(aim) * REACH / 2.0;
     let is_near = |form: &&Form| ((form.at - middle).abs() - form.half).max_element() < REACH * 0.6;
     let near: Vec<&Form> = obstacles.iter().filter(is_near).collect();
@@ -35,7 +35,8 @@ fn cone(painter: &mut Painter, from: Vec2, aim: f32, obstacles: &[Form]) {
     let ray = |number: u32| {
         let across = 2.0 * number as f32 / RAYS as f32 - 1.0;
         let along = Vec2::from_angle(aim + across * HALF_ANGLE);
-        let length = near.iter().filter_map(|form| hit(from, along, form)).fold(REACH, f32::min);
+        let edge = (-from / along).max((floor - from) / along).min_element().clamp(0.0, REACH);
+        let length = near.iter().filter_map(|form| hit(from, along, form)).fold(edge, f32::min);
         let brightness = 0.75 * ((1.0 - across.abs()) * 7.0).min(1.0);
         let end = light.with_alpha(brightness * (1.0 - length / REACH));
         (from + along * length, end, brightness)

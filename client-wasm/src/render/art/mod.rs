@@ -36,7 +36,7 @@ pub fn draw(
     for wire in &scene.wires {
         ground::wire(painter, wire, figures);
     }
-    flashlight::cones(painter, figures);
+    flashlight::cones(painter, scene.floor.into(), figures);
     for figure in figures {
         devices::draw(painter, figure);
         items::lying(painter, figure, seconds);
