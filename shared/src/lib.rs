@@ -32,6 +32,8 @@ mod game;
 #[doc(hidden)]
 pub mod lab;
 mod net;
+#[doc(hidden)]
+pub mod probe;
 mod scenario;
 mod server;
 #[doc(hidden)]

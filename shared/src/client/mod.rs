@@ -74,7 +74,7 @@ impl Client {
         Ok(())
     }
 
-    /// The last tick's packet.
+    /// The last tick's packet, if it had anything to say.
     pub fn outgoing(&self) -> Option<&[u8]> {
         Some(&self.packet[..]).filter(|packet| !packet.is_empty())
     }

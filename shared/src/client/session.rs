@@ -22,6 +22,8 @@ pub(crate) struct Session {
     /// Recent packets' snapshots, oldest first.
     snapshots: VecDeque<Snapshot>,
     received: Option<Ack>,
+    /// What the last packet that was sent acknowledged.
+    acknowledged: Option<Ack>,
     /// Roughly the server's tick less ours, which is enough to read a tick from its low bits.
     clock_offset: u32,
     sequence: u32,
@@ -39,6 +41,7 @@ impl Session {
             calls: CallStream::default(),
             snapshots: VecDeque::new(),
             received: None,
+            acknowledged: None,
             clock_offset: welcome.tick,
             sequence: 0,
         }
@@ -114,15 +117,26 @@ impl Session {
         for outgoing in std::mem::take(&mut world.outbox) {
             self.calls.queue(outgoing, world)?;
         }
+        world.tick += 1;
 
+        let has_news = self.acknowledged != self.received
+            || self.prediction.unanswered() > 0
+            || self.calls.has_something_to_send();
+        if has_news {
+            self.write(packet);
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, packet: &mut Vec<u8>) {
+        let world = &mut self.world;
+        self.acknowledged = self.received;
         self.sequence += 1;
         let mut writer = BitWriter::default();
         Up::write_header(&mut writer, self.sequence, self.received);
         self.calls.write(&mut writer, world, None);
         self.prediction.write(&mut writer, world);
         writer.append_to(packet);
-        world.tick += 1;
-        Ok(())
     }
 }
 

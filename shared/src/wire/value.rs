@@ -33,6 +33,16 @@ impl BitWriter {
         self.signed(vector.y, order);
     }
 
+    /// Most floats are settings that somebody typed as a small whole number.
+    fn float(&mut self, number: f32) {
+        let whole = number as u16;
+        if self.flag(f32::from(whole).to_bits() == number.to_bits()) {
+            self.unsigned(whole.into(), 3);
+        } else {
+            self.bits(number.to_bits().into(), 32);
+        }
+    }
+
     pub fn text(&mut self, text: &str) {
         self.count(text.len(), 3);
         text.bytes().for_each(|byte| self.bits(byte.into(), 8));
@@ -47,7 +57,7 @@ impl BitWriter {
                 Type::Int { min: 0.., .. } => self.unsigned(*number as u32, 4),
                 _ => self.signed(*number as i32, 6),
             },
-            Value::Float(number) => self.bits(number.to_bits().into(), 32),
+            Value::Float(number) => self.float(*number),
             Value::Text(text) => self.text(text),
             Value::Vector(vector) => self.vector(*vector, 12),
             Value::Actor(target) => {
@@ -101,6 +111,13 @@ impl BitReader<'_> {
         Some(vector).filter(|vector| vector.is_in_range()).ok_or(OUT_OF_RANGE)
     }
 
+    fn float(&mut self) -> Result<f32, Malformed> {
+        Ok(match self.flag()? {
+            true => self.unsigned(3)? as f32,
+            false => f32::from_bits(self.bits(32)? as u32),
+        })
+    }
+
     pub fn text(&mut self) -> Result<Text, Malformed> {
         let length = self.count(3, MAX_TEXT_BYTES)?;
         let bytes = self.list(length, |reader| Ok(reader.bits(8)? as u8))?;
@@ -116,7 +133,7 @@ impl BitReader<'_> {
                 Value::Int(Some(number).filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
             }
             Type::Float { min, max } => {
-                let number = Some(f32::from_bits(self.bits(32)? as u32));
+                let number = Some(self.float()?);
                 Value::Float(number.filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
             }
             Type::Text => Value::Text(self.text()?),
