@@ -47,7 +47,7 @@ pub fn caption(labels: &mut Labels, figures: &[Figure]) {
             }
             Shape::Marker => put(Kind::Caption, below(0.6), &thing.name),
             Shape::Pickup { item, available: true } => put(Kind::Caption, below(0.9), name(*item)),
-            Shape::Pawn(pawn) => nameplate(put, &thing.name, pawn),
+            Shape::Pawn(pawn) if thing.held => nameplate(put, &thing.name, pawn),
             _ => {}
         }
     }
