@@ -21,7 +21,8 @@ pub fn cones(painter: &mut Painter, floor: Vec2, figures: &[Figure]) {
         })
         .collect();
     for Figure { thing, pose } in figures {
-        if thing.held && matches!(&thing.shape, Shape::Pawn(pawn) if pawn.flashlight && !pawn.dead) {
+        if thing.held && matches!(&thing.shape, Shape::Pawn(pawn) if pawn.flashlight && !pawn.dead)
+        {
             cone(painter, pose.at, pose.angle, floor, &obstacles);
         }
     }

@@ -54,9 +54,13 @@ fn pickup(painter: &mut Painter, Figure { thing, pose }: &Figure, item: Item, se
         Item::Cloak => palette.teal,
     };
     let colour = palette.named(&thing.colour).unwrap_or(usual);
-    let size = if thing.held { pose.extent } else { 0.0 };
+    let (stand, size) = (Form::disc(pose.at, 0.55), pose.extent);
+    if !thing.held {
+        return painter.dashed(stand, LINE, palette.absent);
+    }
     if size < 1.0 {
-        painter.dashed(Form::disc(pose.at, 0.6), 0.06, palette.absent.with_alpha(0.7));
+        painter.fill(stand, colour.with_alpha(0.1));
+        painter.stroke(stand, 0.05, colour.with_alpha(0.4));
     }
     if size == 0.0 {
         return;
