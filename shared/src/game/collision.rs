@@ -160,6 +160,9 @@ pub(crate) fn first_hit(
 fn enters_disc(centre: Vec2, radius: i32, path: Vec2) -> Option<f64> {
     let (length, along) = (path.length_squared() as f64, centre.dot(path) as f64);
     let outside = (centre.length_squared() - i64::from(radius).pow(2)) as f64;
+    if length == 0.0 {
+        return (outside <= 0.0).then_some(0.0);
+    }
     let discriminant = along * along - length * outside;
     (along >= 0.0 && discriminant >= 0.0).then(|| ((along - discriminant.sqrt()) / length).max(0.0))
 }

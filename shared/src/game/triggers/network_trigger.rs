@@ -111,7 +111,10 @@ fn classic_post_net_receive(world: &mut World, me: ActorId) {
             )
         });
     }
-    world.set(me, OLD_TRIGGER_COUNT, triggers);
+    // UpdateTriggerCount raises it by itself, perhaps over several ticks.
+    if triggers <= old_triggers {
+        world.set(me, OLD_TRIGGER_COUNT, triggers);
+    }
     if resets > old_resets && world.get(me, NOT_FIRST_CALL) {
         world.call(me, DO_CLIENT_RESET, ());
     }
