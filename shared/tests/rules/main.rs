@@ -1,0 +1,29 @@
+//! The rules of `docs/rules.md`, each as a small scenario played by a real server and real clients.
+//!
+//! On a perfect link a packet takes one tick, so what one machine does at tick 20 reaches the
+//! other at 21. On a `SLOW` link it takes three.
+
+mod support;
+
+mod classic_network_trigger;
+mod emitters;
+mod event_sources;
+mod events;
+mod network_trigger;
+
+mod bandwidth;
+mod calls;
+mod emotes;
+mod flashlight;
+mod long_games;
+mod movement;
+mod notifications;
+mod relevancy;
+mod variables;
+
+mod arsenal;
+mod choosing_weapons;
+mod crates;
+mod pickups;
+mod predicted_weapons;
+mod switching_weapons;
