@@ -20,6 +20,8 @@ pub enum Kind {
     Destroy,
     Join,
     Leave,
+    /// A script's `log`. The text is in `name`.
+    Log,
     /// A scenario's step starts. This and the kinds below only join causes to effects, and are
     /// left out of reports.
     Step,
@@ -68,6 +70,8 @@ pub struct Entry {
     pub replay: bool,
     /// The entry on the same machine that led to this one.
     pub cause: Option<u64>,
+    /// The line of script behind it, counting from 1 through all of the level's sources.
+    pub line: Option<u32>,
 }
 
 impl Entry {
@@ -85,6 +89,7 @@ impl Entry {
             ticket: None,
             replay: false,
             cause: None,
+            line: None,
         }
     }
 }
@@ -100,6 +105,8 @@ pub(crate) struct Tracer {
     /// The id of `entries[0]`.
     pub first_id: u64,
     pub cause: Option<u64>,
+    /// The line of script that is running.
+    pub line: Option<u32>,
     pub replaying: bool,
 }
 
@@ -114,8 +121,8 @@ impl Tracer {
 
     pub fn record(&mut self, entry: Entry) -> Option<u64> {
         let id = self.is_on().then(|| self.first_id + self.entries.len() as u64)?;
-        let cause = entry.cause.or(self.cause);
-        self.entries.push(Entry { id, cause, replay: self.replaying, ..entry });
+        let (cause, line) = (entry.cause.or(self.cause), entry.line.or(self.line));
+        self.entries.push(Entry { id, cause, line, replay: self.replaying, ..entry });
         Some(id)
     }
 }

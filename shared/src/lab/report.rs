@@ -190,6 +190,7 @@ impl Entry {
             Kind::Destroy => ("destroy", "class", None),
             Kind::Join => ("join", "client", None),
             Kind::Leave => ("leave", "client", None),
+            Kind::Log => ("log", "text", None),
             Kind::Step | Kind::Carry | Kind::Arrive | Kind::Correct => return None,
         };
         let mut entry = json!({ "tick": self.tick, "on": &*self.on, "kind": kind });
