@@ -34,6 +34,8 @@ pub(super) struct Channel {
     unacknowledged: Mask,
     /// The last value sent of each variable that has ever been sent, highest slot first.
     sent: Vec<Sent>,
+    /// The last tick at which a value in `sent` was replaced.
+    last_news: u32,
     pub is_resending: bool,
     /// When it started waiting for room in a packet, if it is waiting.
     pub due_since: Option<u32>,
@@ -48,9 +50,17 @@ impl Channel {
             unchecked: Mask::MAX,
             unacknowledged: 0,
             sent: Vec::new(),
+            last_news: 0,
             is_resending: false,
             due_since: None,
         }
+    }
+
+    /// Becomes a new channel, but keeps its memory and its place in the queue.
+    pub fn reopen(&mut self, id: ActorId, class: ClassId) {
+        let mut sent = std::mem::take(&mut self.sent);
+        sent.clear();
+        *self = Self { sent, due_since: self.due_since, ..Self::open(id, class) };
     }
 
     pub fn close(&mut self) {
@@ -95,6 +105,7 @@ impl Channel {
             Err(index) => self.sent.insert(index, sent),
         }
         self.unacknowledged |= 1 << slot;
+        self.last_news = now;
         true
     }
 
@@ -126,17 +137,21 @@ impl Channel {
         false
     }
 
-    /// The update of tick `sent_at` did not arrive.
-    pub fn on_lost(&mut self, sent_at: u32) {
+    /// The update of tick `sent_at` did not arrive. Returns whether it must be sent again.
+    pub fn on_lost(&mut self, sent_at: u32) -> bool {
         let stage_was_carried = match self.stage {
             Stage::Opening(first) | Stage::Closing(first) => first.is_some_and(|t| t <= sent_at),
             Stage::Open => false,
         };
         self.is_resending |= stage_was_carried || self.carried_at(sent_at) != 0;
+        self.is_resending
     }
 
     /// The unacknowledged variables whose current values were in the update of that tick.
     fn carried_at(&self, tick: u32) -> Mask {
+        if self.last_news <= tick {
+            return self.unacknowledged;
+        }
         self.owed().filter(|sent| sent.first_sent <= tick).fold(0, |all, sent| all | 1 << sent.slot)
     }
 

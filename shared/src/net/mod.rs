@@ -3,6 +3,7 @@
 mod audience;
 mod calls;
 mod channel;
+mod channels;
 mod grid;
 mod motion_cache;
 mod publisher;

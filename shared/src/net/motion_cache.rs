@@ -45,6 +45,6 @@ impl MotionCache {
             cached.deltas.write(&mut cached.stream, seen[0], seen[1], world);
             cached.stream_is_for = Some(seen.map(Arc::clone));
         }
-        out.copy(&cached.stream, 0..cached.stream.len());
+        out.append(&cached.stream);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::audience::Audience;
 use super::motion_cache::MotionCache;
 use crate::engine::actor::{self, Role};
-use crate::engine::{ActorId, BitSet, Change, ClassId, Mask, TICKS_PER_SECOND, World};
+use crate::engine::{ActorId, BitSet, Change, ClassId, Field, Mask, TICKS_PER_SECOND, Vec2, World};
 
 const MOTION: Mask = actor::LOCATION.bit() | actor::AIM.bit();
 
@@ -65,6 +65,14 @@ impl Publisher {
         world.tracks.retire(world.tick);
     }
 
+    /// How far a pawn has moved since the motion stream last sampled it.
+    pub(super) fn unsampled_move(&self, pawn: ActorId, world: &World) -> Vec2 {
+        let schedule = &self.schedules[pawn.slot()];
+        let is_behind = schedule.assigned & MOTION != 0 && schedule.id == Some(pawn);
+        let sampled = is_behind.then(|| world.tracks.at(pawn.slot(), world.tick)).flatten();
+        sampled.map_or(Vec2::ZERO, |sampled| world.get(pawn, actor::LOCATION) - sampled.at)
+    }
+
     /// Returns whether the change may alter the reach of other actors, through an Owner chain.
     fn note(&mut self, world: &mut World, change: &Change) -> bool {
         let (id, slot) = (change.id, change.id.slot());
@@ -99,11 +107,8 @@ impl Publisher {
         self.movers.remove(slot);
         self.schedules[slot] = Schedule::default();
         world.tracks.forget(slot);
-        let remote_role = |values: &[_]| {
-            <Role as crate::engine::Field>::from_value(&values[actor::REMOTE_ROLE.slot], world)
-        };
-        let placed = world.level.actors.get(slot);
-        if placed.is_some_and(|placed| remote_role(&placed.values) != Role::None) {
+        let placed_as = world.level.actors.get(slot).map(|p| &p.values[actor::REMOTE_ROLE.slot]);
+        if placed_as.is_some_and(|role| *role != Role::None.into_value()) {
             self.destroyed_placed.push(id);
         }
     }

@@ -52,7 +52,8 @@ impl Connection {
     /// Gives a pawn to a connection that has said hello.
     pub fn admit(&mut self, world: &mut World) {
         if let (None, Some(name)) = (&self.player, &self.hello) {
-            self.player = join::join(world, name, &self.setup).map(Player::new);
+            let subscriber = join::join(world, name, &self.setup);
+            self.player = subscriber.map(|subscriber| Player::new(subscriber, world.tick));
             self.failure = self.player.is_none().then_some(Disconnect::Full);
         }
     }

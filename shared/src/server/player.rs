@@ -2,7 +2,7 @@
 
 use crate::Disconnect;
 use crate::engine::trace::Ticket;
-use crate::engine::{Call, Function, Route, TICKS_PER_SECOND, World, actor};
+use crate::engine::{Call, Function, Route, TICKS_PER_SECOND, Vec2, World, actor};
 use crate::game::pawn;
 use crate::net::{Delivery, Subscriber};
 use crate::wire::{BitReader, Input, MAX_INPUTS, Malformed, Up};
@@ -18,23 +18,28 @@ pub(super) struct Player {
     pub subscriber: Subscriber,
     /// Of its newest packet.
     sequence: u32,
+    heard_at: u32,
     calls: Vec<Delivery>,
     /// Those that follow the last one applied, with no gap.
     inputs: Vec<Input>,
     credit: usize,
+    is_silent: bool,
 }
 
 impl Player {
-    pub fn new(subscriber: Subscriber) -> Self {
-        Self { subscriber, sequence: 0, calls: Vec::new(), inputs: Vec::new(), credit: 0 }
+    pub fn new(subscriber: Subscriber, now: u32) -> Self {
+        let (calls, inputs) = Default::default();
+        Self { subscriber, sequence: 0, heard_at: now, calls, inputs, credit: 0, is_silent: false }
     }
 
     pub fn receive(&mut self, reader: &mut BitReader, world: &World) -> Result<(), Disconnect> {
-        let packet = Up::read(reader, self.sequence, world)?;
+        // It has sent about one packet a tick since, whether or not they came.
+        let expected = self.sequence.saturating_add(world.tick - self.heard_at);
+        let packet = Up::read(reader, expected, world)?;
         if packet.sequence <= self.sequence {
             return Ok(());
         }
-        self.sequence = packet.sequence;
+        (self.sequence, self.heard_at) = (packet.sequence, world.tick);
         if let Some(ack) = packet.ack {
             self.subscriber.acknowledge(ack, world.tick)?;
         }
@@ -49,7 +54,7 @@ impl Player {
         Ok(())
     }
 
-    /// Returns false if the player has been silent for too long, so its pawn goes on without it.
+    /// Returns whether the pawn has had its turn, which a long silent player leaves to the server.
     pub fn run(&mut self, world: &mut World) -> bool {
         for delivery in self.calls.drain(..) {
             let refusal =
@@ -63,9 +68,13 @@ impl Player {
         for (index, input) in self.inputs.drain(..).enumerate() {
             apply(&mut self.subscriber, input, index >= too_late, world);
         }
-        let is_attended = self.credit <= MAX_CREDIT;
+        let was_silent = std::mem::replace(&mut self.is_silent, self.credit > MAX_CREDIT);
         self.credit = self.credit.min(MAX_CREDIT);
-        is_attended
+        // The first neutral step is taken here. The server takes more while they change anything.
+        if self.is_silent && !was_silent {
+            pawn::step(world, self.subscriber.pawn, Vec2::ZERO, false);
+        }
+        !(self.is_silent && was_silent)
     }
 }
 

@@ -3,35 +3,35 @@
 //! Most numbers are Exp-Golomb codes. The code of order `k` spends `k + 1` bits on a number below
 //! 2^k and two more for each doubling, so a field picks the order that suits its usual size.
 
+use std::ops::Range;
+
 #[derive(Clone, Default)]
 pub(crate) struct BitWriter {
     words: Vec<u64>,
-    len: usize,
+    /// The word being filled, and how many of its bits are.
+    last: u64,
+    used: u32,
 }
 
 impl BitWriter {
     pub fn len(&self) -> usize {
-        self.len
+        self.words.len() * 64 + self.used as usize
     }
 
     pub fn clear(&mut self) {
         self.words.clear();
-        self.len = 0;
+        (self.last, self.used) = (0, 0);
     }
 
     /// `value` must fit in `count` bits.
+    #[inline]
     pub fn bits(&mut self, value: u64, count: u32) {
-        let used = (self.len % 64) as u32;
-        self.len += count as usize;
-        match self.words.last_mut() {
-            Some(last) if used > 0 => {
-                *last |= value << used;
-                if used + count > 64 {
-                    self.words.push(value >> (64 - used));
-                }
-            }
-            _ if count > 0 => self.words.push(value),
-            _ => {}
+        let room = 64 - self.used;
+        self.last |= value << self.used;
+        self.used = (self.used + count) % 64;
+        if count >= room {
+            self.words.push(self.last);
+            self.last = value.unbounded_shr(room);
         }
     }
 
@@ -41,6 +41,8 @@ impl BitWriter {
         value
     }
 
+    /// Zeros that say how long the number is, a one, and the number less its own leading one.
+    #[inline]
     pub fn unsigned(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
@@ -57,22 +59,32 @@ impl BitWriter {
         self.unsigned(zigzag(value), order);
     }
 
+    fn word(&self, index: usize) -> u64 {
+        self.words.get(index).copied().unwrap_or(self.last)
+    }
+
     /// Copies a run of another writer's bits.
-    pub fn copy(&mut self, from: &Self, bits: std::ops::Range<usize>) {
-        for start in bits.clone().step_by(64) {
-            let count = (bits.end - start).min(64) as u32;
-            let next = from.words.get(start / 64 + 1).copied().unwrap_or(0);
-            let pair = u128::from(from.words[start / 64]) | u128::from(next) << 64;
-            self.bits((pair >> (start % 64)) as u64 & u64::MAX >> (64 - count), count);
+    #[inline]
+    pub fn copy(&mut self, from: &Self, Range { mut start, end }: Range<usize>) {
+        while start < end {
+            let (index, offset) = (start / 64, start as u32 % 64);
+            let count = (end - start).min(64);
+            let word = from.word(index) >> offset | from.word(index + 1).unbounded_shl(64 - offset);
+            self.bits(word & u64::MAX >> (64 - count), count as u32);
+            start += count;
         }
+    }
+
+    pub fn append(&mut self, from: &Self) {
+        from.words.iter().for_each(|word| self.bits(*word, 64));
+        self.bits(from.last, from.used);
     }
 
     /// Appends the bits to `bytes`, with zeros up to a whole byte.
     pub fn append_to(&self, bytes: &mut Vec<u8>) {
-        let end = bytes.len() + self.len.div_ceil(8);
-        for word in &self.words {
-            bytes.extend_from_slice(&word.to_le_bytes());
-        }
+        let end = bytes.len() + self.len().div_ceil(8);
+        bytes.extend(self.words.iter().flat_map(|word| word.to_le_bytes()));
+        bytes.extend(self.last.to_le_bytes());
         bytes.truncate(end);
     }
 
@@ -102,7 +114,7 @@ pub struct PacketField {
     /// Such as "header", "motion" or "variables".
     pub section: &'static str,
     pub meaning: String,
-    pub bits: std::ops::Range<usize>,
+    pub bits: Range<usize>,
 }
 
 pub(crate) struct BitReader<'a> {
@@ -130,11 +142,11 @@ impl<'a> BitReader<'a> {
     /// At least the next 57 bits, with zeros past the end.
     fn peek(&self) -> u64 {
         let rest = &self.bytes[self.position / 8..];
-        let word = rest
-            .first_chunk()
-            .copied()
-            .unwrap_or_else(|| std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)));
-        u64::from_le_bytes(word) >> (self.position % 8)
+        let word = match rest.first_chunk() {
+            Some(bytes) => u64::from_le_bytes(*bytes),
+            None => rest.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte)),
+        };
+        word >> (self.position % 8)
     }
 
     /// Reads up to 56 bits.

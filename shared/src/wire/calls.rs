@@ -31,10 +31,10 @@ pub(crate) fn write_call_section(
     if writer.flag(reliable.0 > 0) {
         writer.unsigned(first, 3);
         writer.count(reliable.0 - 1, 0);
-        writer.copy(reliable.1, 0..reliable.1.len());
+        writer.append(reliable.1);
     }
     writer.count(unreliable.0, 1);
-    writer.copy(unreliable.1, 0..unreliable.1.len());
+    writer.append(unreliable.1);
 }
 
 impl CallSection {

@@ -135,7 +135,7 @@ impl Up {
         }
     }
 
-    /// `sequence` is that of the last packet from this client.
+    /// The packet's sequence number is taken to be the one nearest to `sequence`.
     pub fn read(reader: &mut BitReader, sequence: u32, world: &World) -> Result<Self, Malformed> {
         reader.flag()?;
         let sequence = expand(reader.bits(16)? as u16, sequence);
