@@ -12,9 +12,9 @@ pub fn caption(labels: &mut Labels, figures: &[Figure]) {
     let pawns: Vec<Vec2> = pawns.map(|figure| figure.pose.at).collect();
     for Figure { thing, pose } in figures {
         let mut put = |kind, offset: Vec2, text: &str| {
-            // Labels lie above the canvas, so a count would show through a pawn that stands on it.
-            if kind != Kind::Count || pawns.iter().all(|pawn| pawn.distance(pose.at) > 0.7) {
-                labels.put(thing.key, kind, pose.at + offset, text);
+            let at = pose.at + offset;
+            if !pawns.iter().any(|&pawn| hides(pawn - at, kind)) {
+                labels.put(thing.key, kind, at, text);
             }
         };
         let below = |metres: f32| vec2(0.0, metres);
@@ -50,6 +50,15 @@ pub fn caption(labels: &mut Labels, figures: &[Figure]) {
             Shape::Pawn(pawn) if thing.held => nameplate(put, &thing.name, pawn),
             _ => {}
         }
+    }
+}
+
+/// Labels lie above the canvas, so words on the floor would show through a pawn that stands on them.
+fn hides(pawn_from_label: Vec2, kind: Kind) -> bool {
+    match kind {
+        Kind::Count => pawn_from_label.length() < 0.7,
+        Kind::Caption => (pawn_from_label - vec2(0.0, 0.3)).abs().cmplt(vec2(1.8, 0.7)).all(),
+        _ => false,
     }
 }
 
