@@ -111,8 +111,12 @@ pub(crate) fn is_blocked(world: &World, at: Vec2) -> bool {
     solids(world, PAWN_RADIUS).any(|solid| solid.contains(at))
 }
 
-/// How far something of that radius gets on its way, as a share of `path`.
+/// How far something of that radius gets on its way, as a share of `path`. What a scenario has
+/// put off the floor gets nowhere, so no path leads beyond the range of a position.
 fn clear_share(world: &World, from: Vec2, path: Vec2, radius: i32) -> f64 {
+    if from != from.clamp(Vec2::ZERO, world.level.floor) {
+        return 0.0;
+    }
     let margin = Vec2::new(radius, radius);
     let floor = Bounds { min: margin, max: world.level.floor - margin };
     let crossings = solids(world, radius).map(|solid| solid.crossing(from, path));

@@ -117,3 +117,21 @@ fn a_shot_with_no_range_hits_nobody_at_a_distance() {
     let plan = target(armed(&[]), [40.0, 40.0]).set(16, SERVER, "A.Weapon.Range", 0);
     assert!(!is_hurt(&plan.fire("A", 20..=20).play(30)));
 }
+
+#[test]
+fn a_shot_from_far_off_the_floor_goes_nowhere() {
+    let plan = armed(&[]).client("B", "").set(16, SERVER, "A.Location", "[10000, 10000]");
+    let game = plan.step(16, "A", "input = { aim = 135 }").fire("A", 20..=20).play(30);
+    assert_eq!(game.arguments("B", "A.ShowShot"), json!([[[10000, 10000]]]));
+}
+
+#[test]
+fn news_of_a_kill_reaches_the_killer_however_long_the_victims_name() {
+    let name = "é".repeat(100);
+    let plan = target(armed(&[]), [15.0, 10.0]).set(16, SERVER, "Target.Health", 1);
+    let game = plan.set(16, SERVER, "Target.Name", format!("'{name}'")).fire("A", 20..=20).play(30);
+    assert_eq!(
+        game.arguments("A", "A.ClientMessage"),
+        json!([[format!("You got {}", &name[8..])]])
+    );
+}

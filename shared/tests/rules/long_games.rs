@@ -22,3 +22,16 @@ fn a_game_goes_on_across_the_wrap_of_ticks_and_sequence_numbers() {
         assert!(machine == SERVER || actors["Sparks"]["Bursts"] == 100, "{machine}");
     }
 }
+
+#[test]
+fn a_link_that_is_silent_for_longer_than_half_the_wrap_recovers() {
+    let game = relay("")
+        .client("A", "location = [10, 10]")
+        .step(20, "A", "link = { loss = 1 }")
+        .event(30, "boom", 2)
+        .step(WRAP / 2 + 500, "A", PERFECT)
+        .call(WRAP / 2 + 550, "A", "A.ServerEmote('bow')")
+        .play(WRAP / 2 + 600);
+    assert_eq!(game.actors("A")["Sparks"]["Bursts"], 2);
+    assert_eq!(game.actors("A")["A"]["Emote"]["Count"], 1);
+}

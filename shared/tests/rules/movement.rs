@@ -176,3 +176,17 @@ fn rules_can_be_switched_while_the_game_runs() {
         .play(60);
     assert_eq!(game.changes("A", "A.Location"), json!([[20, [10.2, 10]], [46, [10.4, 10]]]));
 }
+
+#[test]
+fn a_silent_pawn_is_stepped_with_neutral_input_once_its_credit_is_full() {
+    let game = armed(&[])
+        .step(20, "A", "input = { move = [1, 0], fire = true }")
+        .call(20, "A", "A.SwitchWeapon(1)")
+        .step(21, "A", NOTHING_GETS_UP)
+        .play(120);
+    // Eight ticks of lowering and fifteen of credit, less what built up while the client joined.
+    assert!(matches!(game.calls(SERVER, "A.ChangedWeapon")[..], [40..=44]));
+    assert_eq!(game.get(SERVER, "A.Weapon.State"), "Idle");
+    assert_eq!(game.get(SERVER, "A.Location"), json!([10.2, 10]));
+    assert_eq!(game.calls(SERVER, "Hammer.Fire"), NEVER);
+}

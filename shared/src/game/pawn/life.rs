@@ -5,7 +5,8 @@ use super::{emote, movement, start, switching};
 use crate::engine::Route::{Client, Multicast, Plain};
 use crate::engine::actor::{self, LOCATION};
 use crate::engine::{
-    ActorId, ClassBuilder, ClassId, Text, Type, Vec2, World, functions, ticks, variables,
+    ActorId, ClassBuilder, ClassId, MAX_TEXT_BYTES, Text, Type, Vec2, World, functions, ticks,
+    variables,
 };
 use crate::game::items::{impact, inventory, weapon};
 use crate::game::{HAMMER, INVENTORY, PISTOL};
@@ -133,7 +134,8 @@ fn respawn(world: &mut World, me: ActorId) {
 }
 
 pub(crate) fn tell(world: &mut World, me: ActorId, message: &str) {
-    world.call(me, CLIENT_MESSAGE, message.into());
+    let fitting = &message[..message.floor_char_boundary(MAX_TEXT_BYTES)];
+    world.call(me, CLIENT_MESSAGE, fitting.into());
 }
 
 fn client_message(world: &mut World, me: ActorId, message: Text) {
