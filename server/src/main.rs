@@ -32,6 +32,8 @@ struct Arguments {
 enum Command {
     /// Serve the page and its rooms (the default)
     Serve(commands::serve::Options),
+    /// Run scenarios with no network, and check their expectations
+    Run(commands::run::Options),
     /// Write the page as a static site
     Export(commands::export::Options),
     /// Play on a server with real clients, and report what they saw
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(options) => commands::serve::run(options),
+        Command::Run(options) => return commands::run::run(&options),
         Command::Export(options) => commands::export::run(options),
         Command::Bots(options) => commands::bots::run(options),
     };

@@ -2,4 +2,5 @@
 
 pub mod bots;
 pub mod export;
+pub mod run;
 pub mod serve;

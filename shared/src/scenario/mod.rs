@@ -6,6 +6,7 @@ mod document;
 mod literal;
 mod model;
 mod names;
+mod overrides;
 mod read;
 mod steps;
 

@@ -1,0 +1,72 @@
+//! `replab run`
+
+mod readable;
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use replab_shared::lab::{MAX_TICKS, Report};
+
+use crate::scenario_file::{self, BadScenario};
+
+/// As in a scenario's file: the largest that a browser's numbers can hold.
+const MAX_SEED: u64 = (1 << 53) - 1;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 if every expectation holds, 1 if one fails, 2 if a file \
+                        cannot be run.")]
+pub struct Options {
+    /// The scenarios to run
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object a line for each file, with every machine's actors and the trace
+    #[arg(long)]
+    json: bool,
+    /// Print what each machine did, tick by tick. The JSON always has it
+    #[arg(long)]
+    trace: bool,
+    /// Use this seed in place of each file's
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_SEED))]
+    seed: Option<u64>,
+    /// Run for this many ticks in place of each file's
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_TICKS)))]
+    ticks: Option<u32>,
+}
+
+/// A bad file does not stop the others, and the worst outcome decides the exit status.
+pub fn run(options: &Options) -> ExitCode {
+    let status = |file: &PathBuf| match run_file(file, options) {
+        Ok(passed) => u8::from(!passed),
+        Err(error) => {
+            // Unlike `eprintln!`, this does not panic if nobody is reading.
+            _ = writeln!(io::stderr(), "{}", readable::plain(&format!("{error:#}")));
+            BadScenario::EXIT_STATUS
+        }
+    };
+    options.files.iter().map(status).max().unwrap_or_default().into()
+}
+
+/// Returns whether every expectation held.
+fn run_file(file: &Path, options: &Options) -> Result<bool> {
+    let mut scenario = scenario_file::read(file)?;
+    options.seed.inspect(|seed| scenario.set_seed(*seed));
+    options.ticks.inspect(|ticks| scenario.set_ticks(*ticks));
+    let report = Report::of(&scenario, options.json || options.trace)
+        .with_context(|| file.display().to_string())?;
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    let printed = if options.json {
+        writeln!(out, "{}", report.to_json())
+    } else {
+        readable::write(&mut out, file, scenario.title(), &report)
+    };
+    match printed.and_then(|()| out.flush()) {
+        // A reader such as `head` has seen enough, which changes no verdict.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        printed => printed.context("replab: cannot write the report")?,
+    }
+    Ok(report.passed())
+}

@@ -1,0 +1,83 @@
+//! A report for a person to read.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use replab_shared::lab::{Checked, Report};
+use serde_json::Value;
+
+pub fn write(
+    out: &mut impl Write,
+    file: &Path,
+    title: Option<&str>,
+    report: &Report,
+) -> io::Result<()> {
+    let mut line = |text: String| writeln!(out, "{}", plain(&text));
+    let title = title.map(|title| format!(": {title}")).unwrap_or_default();
+    line(format!("{}{title}", file.display()))?;
+
+    let width = report.trace.iter().map(|entry| entry.on.chars().count()).max().unwrap_or(0);
+    for entry in report.trace.iter().filter_map(|entry| entry.to_json()) {
+        let [tick, on, kind] = ["tick", "on", "kind"].map(|key| bare(&entry[key]));
+        line(format!("  {tick:>5}  {on:width$}  {kind:7}  {}", happening(&entry)))?;
+    }
+    for checked in &report.expectations {
+        line(format!("  {}", verdict(checked)))?;
+    }
+    let passed = report.expectations.iter().filter(|checked| checked.passed).count();
+    let failed = report.expectations.len() - passed;
+    line(format!("{passed} passed, {failed} failed, {} ticks", report.ticks))
+}
+
+/// Spells out control characters, so that a scenario's text cannot drive the terminal.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() { plain.extend(letter.escape_default()) } else { plain.push(letter) }
+    }
+    plain
+}
+
+fn verdict(checked: &Checked) -> String {
+    let Checked { on, path, .. } = checked;
+    let when = checked.tick.map(|tick| format!(" at tick {tick}")).unwrap_or_default();
+    let claim = match (checked.question, shown(&checked.is)) {
+        ("exists", _) if checked.is == true => format!("{path} exists"),
+        ("exists", _) => format!("{path} does not exist"),
+        ("calls", count) => format!("calls of {path} are {count}"),
+        (_, value) => format!("{path} is {value}"),
+    };
+    match &checked.found {
+        _ if checked.passed => format!("ok    on {on}{when}, {claim}"),
+        Ok(found) => format!("FAIL  on {on}{when}, {claim}: found {}", shown(found)),
+        Err(why) => format!("FAIL  on {on}{when}, {claim}: {why}"),
+    }
+}
+
+/// Words an entry of the JSON trace by the fields that it has.
+fn happening(entry: &Value) -> String {
+    let subject = ["client", "actor", "name"].iter().filter_map(|key| entry[key].as_str());
+    let mut text = subject.collect::<Vec<_>>().join(".");
+    for (key, value) in entry.as_object().into_iter().flatten() {
+        text += &match (key.as_str(), value) {
+            ("args", Value::Array(args)) => {
+                format!("({})", args.iter().map(shown).collect::<Vec<_>>().join(", "))
+            }
+            ("value", _) => format!(" = {}", shown(value)),
+            ("class", _) => format!(" ({})", bare(value)),
+            ("why" | "text", _) => format!(": {}", bare(value)),
+            ("replay", _) => " [replay]".into(),
+            _ => continue,
+        };
+    }
+    text
+}
+
+fn shown(value: &Value) -> String {
+    if value.is_null() { "None".into() } else { value.to_string() }
+}
+
+/// Text without its quotes.
+fn bare(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
