@@ -3,7 +3,9 @@
 mod bad_input;
 mod bots;
 mod commands;
+mod manual;
 mod page;
 mod rooms;
+mod run;
 mod support;
 mod timeouts;
