@@ -3,9 +3,21 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { Decoder, Encoder, StateView, schema, t } from "@colyseus/schema";
 
+/**
+ * @typedef {{ name: string, pawns: number, clients: number, stride: number, culled?: boolean,
+ *   wanders?: boolean }} Case
+ * @typedef {{ x: number, y: number, aim: number, health: number, weapon: number,
+ *   flashlight: boolean }} PawnFields
+ * @typedef {{ a: number, b: number }} ActorFields
+ * @typedef {{ pawns: PawnFields[], actors: ActorFields[] }} Objects
+ * @typedef {typeof OpenState | typeof CulledState} StateClass
+ */
+
 // ---- The workload ----
 
-const WARM_UP_TICKS = 600, RUNS = 5, RUN_TICKS = 300;
+const WARM_UP_TICKS = 600,
+  RUNS = 5,
+  RUN_TICKS = 300;
 const CASES = [
   { name: "class", pawns: 32, clients: 32, stride: 1 },
   { name: "hall", pawns: 256, clients: 256, stride: 1 },
@@ -19,9 +31,12 @@ const DY = [0, 14, 20, 14, 0, -14, -20, -14];
 const AIM_STEP = [-4, -3, -2, -1, 1, 2, 3, 4];
 const [X, Y, AIM, HEALTH, WEAPON, FLASHLIGHT, A, B] = Array(8).keys();
 
+/** @param {number} v */
 const outside = (v) => v < 0 || v > 6400;
+/** @type {(dx: number, dy: number) => boolean} */
 const near = (dx, dy) => dx * dx + dy * dy <= 1600 * 1600;
 
+/** @type {(pawns: PawnFields[], actors: ActorFields[]) => number} */
 function checksum(pawns, actors) {
   const mix = (h, field) => {
     h = Math.imul(h ^ field, 16777619);
@@ -36,6 +51,7 @@ function checksum(pawns, actors) {
 
 // Returns the initial state and, for each tick, its changes as (field, object, value) triples
 // and the checksum of what client 0 should then hold.
+/** @param {Case} spec */
 function generate({ pawns: count, stride, culled, wanders }) {
   let seed = 2463534242;
   const below = (n) => {
@@ -49,14 +65,22 @@ function generate({ pawns: count, stride, culled, wanders }) {
     return outside(position + next) ? -next : next;
   };
   const pawns = Array.from({ length: count }, () => ({
-    x: below(6401), y: below(6401), aim: below(256), health: 100, weapon: below(4), flashlight: false,
-    dir: below(8), vx: 0, vy: 0,
+    x: below(6401),
+    y: below(6401),
+    aim: below(256),
+    health: 100,
+    weapon: below(4),
+    flashlight: false,
+    dir: below(8),
+    vx: 0,
+    vy: 0,
   }));
   const actors = Array.from({ length: 64 }, () => ({ a: below(1000), b: below(1000) }));
   const relevant = (p) => !culled || near(p.x - pawns[0].x, p.y - pawns[0].y);
   const expected = () => checksum(pawns.filter(relevant), actors);
   const initial = structuredClone({ pawns, actors });
-  const changes = [], checksums = [expected()];
+  const changes = [],
+    checksums = [expected()];
 
   while (changes.length < WARM_UP_TICKS + RUNS * RUN_TICKS) {
     const out = [];
@@ -80,7 +104,8 @@ function generate({ pawns: count, stride, culled, wanders }) {
       if (below(150) === 0) out.push(FLASHLIGHT, i, +(p.flashlight = !p.flashlight));
     }
     if (stride && below(10) === 0) {
-      const k = below(128), i = k >> 1;
+      const k = below(128),
+        i = k >> 1;
       if (k % 2 === 0) out.push(A, i, ++actors[i].a);
       else out.push(B, i, ++actors[i].b);
     }
@@ -97,9 +122,17 @@ Encoder.BUFFER_SIZE = 1024 * 1024;
 // A message starts with one byte that gives its type.
 const HEADER = 1;
 
-const Pawn = schema({
-  x: t.uint16(), y: t.uint16(), aim: t.uint8(), health: t.uint8(), weapon: t.uint8(), flashlight: t.boolean(),
-}, "Pawn");
+const Pawn = schema(
+  {
+    x: t.uint16(),
+    y: t.uint16(),
+    aim: t.uint8(),
+    health: t.uint8(),
+    weapon: t.uint8(),
+    flashlight: t.boolean(),
+  },
+  "Pawn",
+);
 const Actor = schema({ a: t.uint32(), b: t.uint32() }, "Actor");
 // A set is as compact as an array, and faster under views.
 const OpenState = schema({ pawns: t.set(Pawn), actors: t.array(Actor) }, "OpenState");
@@ -109,11 +142,15 @@ class Server {
   clients = [];
   bytes = 0;
 
+  /** @param {StateClass} State @param {Objects} initial */
   constructor(State, initial) {
     const state = new State();
     this.culled = State === CulledState;
     this.encoder = new Encoder(state);
-    this.pawns = initial.pawns.map(({ x, y, aim, health, weapon, flashlight }) => new Pawn({ x, y, aim, health, weapon, flashlight }));
+    this.pawns = initial.pawns.map(
+      ({ x, y, aim, health, weapon, flashlight }) =>
+        new Pawn({ x, y, aim, health, weapon, flashlight }),
+    );
     this.actors = initial.actors.map((fields) => new Actor(fields));
     // Plain copies of the positions, which are much faster to read than schema fields.
     this.xs = Int32Array.from(initial.pawns, (p) => p.x);
@@ -124,6 +161,7 @@ class Server {
   }
 
   // Returns the message that brings the new client up to date.
+  /** @param {number} pawn */
   connect(pawn) {
     const client = { pawn, view: new StateView(), sees: new Uint8Array(this.pawns.length) };
     this.clients.push(client);
@@ -136,26 +174,46 @@ class Server {
     return full;
   }
 
+  /** @param {Int32Array} changes */
   apply(changes) {
     const { pawns, actors, xs, ys } = this;
     for (let at = 0; at < changes.length; at += 3) {
-      const i = changes[at + 1], value = changes[at + 2];
+      const i = changes[at + 1],
+        value = changes[at + 2];
       switch (changes[at]) {
-        case X: pawns[i].x = xs[i] = value; break;
-        case Y: pawns[i].y = ys[i] = value; break;
-        case AIM: pawns[i].aim = value; break;
-        case HEALTH: pawns[i].health = value; break;
-        case WEAPON: pawns[i].weapon = value; break;
-        case FLASHLIGHT: pawns[i].flashlight = value === 1; break;
-        case A: actors[i].a = value; break;
-        case B: actors[i].b = value; break;
+        case X:
+          pawns[i].x = xs[i] = value;
+          break;
+        case Y:
+          pawns[i].y = ys[i] = value;
+          break;
+        case AIM:
+          pawns[i].aim = value;
+          break;
+        case HEALTH:
+          pawns[i].health = value;
+          break;
+        case WEAPON:
+          pawns[i].weapon = value;
+          break;
+        case FLASHLIGHT:
+          pawns[i].flashlight = value === 1;
+          break;
+        case A:
+          actors[i].a = value;
+          break;
+        case B:
+          actors[i].b = value;
+          break;
       }
     }
   }
 
+  /** @param {{ pawn: number, view: StateView, sees: Uint8Array }} client */
   updateView({ pawn, view, sees }) {
     const { pawns, xs, ys } = this;
-    const x = xs[pawn], y = ys[pawn];
+    const x = xs[pawn],
+      y = ys[pawn];
     for (let i = 0; i < sees.length; i++) {
       const now = +near(xs[i] - x, ys[i] - y);
       if (now === sees[i]) continue;
@@ -166,6 +224,7 @@ class Server {
   }
 
   // All the work that is timed. Returns client 0's message, if there is one.
+  /** @param {Int32Array} changes */
   tick(changes) {
     const { encoder, clients, culled } = this;
     this.apply(changes);
@@ -185,12 +244,17 @@ class Server {
 }
 
 // Feeds a stream to a real client, which must match the checksum after every message.
+/** @type {(State: StateClass, stream: (Uint8Array | undefined)[], checksums: number[]) => void} */
 function replay(State, stream, checksums) {
   const decoder = new Decoder(new State());
   stream.forEach((message, i) => {
     if (message) decoder.decode(message, { offset: HEADER });
     const { pawns = [], actors } = decoder.state;
-    assert.equal(checksum([...pawns.values()], [...actors]), checksums[i], `the client differs at tick ${i}`);
+    assert.equal(
+      checksum([...pawns.values()], [...actors]),
+      checksums[i],
+      `the client differs at tick ${i}`,
+    );
   });
 }
 
@@ -201,12 +265,14 @@ function cpuMicroseconds() {
   return user + system;
 }
 
+/** @type {(State: StateClass, initial: Objects, clients: number) => [Server, Uint8Array]} */
 function start(State, initial, clients) {
   const server = new Server(State, initial);
   const joins = Array.from({ length: clients }, (_, pawn) => server.connect(pawn));
   return [server, joins[0]];
 }
 
+/** @param {Case} spec */
 function measure(spec) {
   const State = spec.culled ? CulledState : OpenState;
   const { initial, changes, checksums } = generate(spec);
@@ -232,15 +298,20 @@ function measure(spec) {
   replay(State, [join], checksums.slice(-1));
 
   const { dependencies } = JSON.parse(readFileSync(new URL("package.json", import.meta.url)));
-  console.log(JSON.stringify({
-    peer: "colyseus",
-    version: dependencies["@colyseus/schema"],
-    case: spec.name,
-    bytes_per_client_tick: +((server.bytes - warmUpBytes) / (spec.clients * RUNS * RUN_TICKS)).toFixed(1),
-    join_bytes: join.length,
-    server_us_per_tick: +cpu[RUNS >> 1].toFixed(2),
-    checksum: checksums.at(-1).toString(16).padStart(8, "0"),
-  }));
+  console.log(
+    JSON.stringify({
+      peer: "colyseus",
+      version: dependencies["@colyseus/schema"],
+      case: spec.name,
+      bytes_per_client_tick: +(
+        (server.bytes - warmUpBytes) /
+        (spec.clients * RUNS * RUN_TICKS)
+      ).toFixed(1),
+      join_bytes: join.length,
+      server_us_per_tick: +cpu[RUNS >> 1].toFixed(2),
+      checksum: checksums.at(-1).toString(16).padStart(8, "0"),
+    }),
+  );
 }
 
 const names = process.argv.slice(2);

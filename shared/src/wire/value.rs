@@ -106,9 +106,10 @@ impl BitReader<'_> {
         Ok(ActorId::new(self.slot()?, self.unsigned(0)?))
     }
 
+    /// It may be the difference between two positions, so it may be longer than either.
     pub fn vector(&mut self, order: u32) -> Result<Vec2, Malformed> {
         let vector = Vec2::new(self.signed(order)?, self.signed(order)?);
-        Some(vector).filter(|vector| vector.is_in_range()).ok_or(OUT_OF_RANGE)
+        Some(vector).filter(|v| Vec2::new(v.x / 4, v.y / 4).is_in_range()).ok_or(OUT_OF_RANGE)
     }
 
     fn float(&mut self) -> Result<f32, Malformed> {
@@ -137,7 +138,10 @@ impl BitReader<'_> {
                 Value::Float(number.filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
             }
             Type::Text => Value::Text(self.text()?),
-            Type::Vector => Value::Vector(self.vector(12)?),
+            Type::Vector => {
+                let vector = Some(self.vector(12)?).filter(|vector| vector.is_in_range());
+                Value::Vector(vector.ok_or(OUT_OF_RANGE)?)
+            }
             Type::Enum(names) => Value::Int(self.index(names.len())? as i64),
             Type::Class(base) => {
                 let class = Some(self.class(classes)?).filter(|id| classes[*id].is_a(*base));

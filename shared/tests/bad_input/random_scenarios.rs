@@ -17,7 +17,7 @@ const FUNCTIONS: &str = "Trigger Reset PostBeginPlay PostNetBeginPlay PostNetRec
     RaiseUp SetDefaultDisplayProperties Fire PlayFiring PlayImpact";
 const NUMBERS: &str =
     "0 1 2 5 0.001 0.5 100 255 360 -360 -1 1000 100000 2147483647 -2147483648 4294967295";
-const VECTORS: &str = "[0,0] [32,32] [33,32] [-1,-1] [64,64] [4000,4000] [-4000,4000]";
+const VECTORS: &str = "[0,0] [32,32] [33,32] [-1,-1] [64,64] [10000,10000] [-10000,10000]";
 const WORDS: &str = "x y None A B Pistol Guided Cloak fire sparks bow Firing Idle Active DownWeapon \
     ROLE_None ROLE_SimulatedProxy ROLE_AutonomousProxy ROLE_Authority bFlashlightOn Emote";
 const LISTS: &str = "[] ['Beam','Beam'] [{GotoAction=128}] [{TriggerEvent='x'},{GotoAction=0}] \
