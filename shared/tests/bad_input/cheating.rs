@@ -71,12 +71,12 @@ fn calls_and_commands_for_somebody_elses_pawn_do_nothing() {
 
 /// Among these are a longer stride, and a call to each neighbouring actor and function.
 #[test]
-fn no_edit_of_one_or_two_bits_moves_a_pawn_faster_or_touches_another() {
+fn no_edit_of_one_or_two_bits_moves_a_pawn_faster_or_calls_what_a_client_may_not() {
     let mut room = Room::new();
     room.players[0].client.toggle_flashlight();
     let packet = room.players[0].packet(Controls::new([0.0, 1.0], 200.0, false));
     let start = y(&room);
-    let bob = room.on_server("Bob");
+    let (bob, pistol) = (room.on_server("Bob"), room.on_server("Ada")["Weapon"].take());
     for second in 0..packet.len() * 8 {
         for first in second.saturating_sub(4)..=second {
             let (mut server, mut edited) = (room.server.clone(), packet.clone());
@@ -89,7 +89,8 @@ fn no_edit_of_one_or_two_bits_moves_a_pawn_faster_or_touches_another() {
             assert_eq!(after["Bob"], bob, "bits {first} and {second}");
             if !ada.is_null() {
                 assert!((ada["Location"][1].as_f64().unwrap() - start).abs() < 0.41);
-                assert_eq!(ada["Health"], 100);
+                assert_eq!(ada["Weapon"], pistol, "bits {first} and {second}");
+                assert_eq!(ada["PendingWeapon"], Value::Null, "bits {first} and {second}");
             }
         }
     }
