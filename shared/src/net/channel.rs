@@ -7,7 +7,7 @@
 
 use crate::engine::trace::{Entry, Kind, Ticket};
 use crate::engine::{ActorId, ClassId, Mask, Text, Value, World, slots};
-use crate::wire::{BitWriter, write_close, write_update};
+use crate::wire::{Carried, UpdateWriter};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -15,13 +15,6 @@ enum Stage {
     Opening(Option<u32>),
     Open,
     Closing(Option<u32>),
-}
-
-#[derive(Clone)]
-struct Sent {
-    slot: usize,
-    first_sent: u32,
-    value: Value,
 }
 
 #[derive(Clone)]
@@ -33,7 +26,7 @@ pub(super) struct Channel {
     unchecked: Mask,
     unacknowledged: Mask,
     /// The last value sent of each variable that has ever been sent, highest slot first.
-    sent: Vec<Sent>,
+    sent: Vec<Carried>,
     /// The last tick at which a value in `sent` was replaced.
     last_news: u32,
     pub is_resending: bool,
@@ -99,7 +92,7 @@ impl Channel {
         if value == place.map_or(start, |index| &self.sent[index].value) {
             return false;
         }
-        let sent = Sent { slot, first_sent: now, value: value.clone() };
+        let sent = Carried { slot, first_sent: now, value: value.clone() };
         match place {
             Ok(index) => self.sent[index] = sent,
             Err(index) => self.sent.insert(index, sent),
@@ -109,20 +102,19 @@ impl Channel {
         true
     }
 
-    fn owed(&self) -> impl Iterator<Item = &Sent> {
+    fn owed(&self) -> impl Iterator<Item = &Carried> + Clone {
         self.sent.iter().filter(|sent| self.unacknowledged >> sent.slot & 1 == 1)
     }
 
     /// Writes everything that is unacknowledged, so that any one update brings the client up to
     /// date by itself.
-    pub fn write(&self, writer: &mut BitWriter, world: &World) {
+    pub fn write(&self, writer: &mut UpdateWriter, world: &World) {
         let opened = match self.stage {
-            Stage::Closing(_) => return write_close(writer, self.id.slot()),
+            Stage::Closing(_) => return writer.close(self.id.slot()),
             Stage::Opening(first_sent) => first_sent,
             Stage::Open => None,
         };
-        let values = self.owed().map(|sent| (sent.slot, sent.first_sent, &sent.value));
-        write_update(writer, (self.id, self.class), opened, values, world);
+        writer.update((self.id, self.class), opened, self.owed(), world);
     }
 
     /// The update of tick `sent_at` arrived. Returns whether that finishes the channel.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::audience::Audience;
 use super::channel::Channel;
 use crate::engine::{ActorId, ClassId, Mask, TICKS_PER_SECOND, Text, World};
-use crate::wire::{Ack, BitWriter};
+use crate::wire::{Ack, BitWriter, UpdateWriter};
 
 /// An update that is unanswered for this long counts as lost, which bounds `in_flight`.
 const MAX_FLIGHT_TICKS: u32 = 30 * TICKS_PER_SECOND;
@@ -122,7 +122,7 @@ impl Channels {
         audience: &Audience,
         world: &mut World,
     ) {
-        let now = world.tick;
+        let (mut out, now) = (UpdateWriter::new(out), world.tick);
         let is_owner = |channel: &Channel| audience.reach(channel.id.slot()).owner == Some(to.pawn);
         let mut budget = usize::MAX;
         if let Some(bytes) = world.level.byte_budget {
@@ -141,7 +141,7 @@ impl Channels {
                 return true;
             }
             if channel.check(world, is_owner(channel)) {
-                channel.write(out, world);
+                channel.write(&mut out, world);
                 self.in_flight.push_back((now, channel.id.slot() as u16));
                 if world.trace.is_on() {
                     channel.trace_carry(to.name, world);
@@ -150,5 +150,6 @@ impl Channels {
             channel.due_since = channel.is_resending.then_some(now + 1);
             channel.is_resending
         });
+        out.finish();
     }
 }

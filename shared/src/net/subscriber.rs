@@ -10,7 +10,7 @@ use crate::Disconnect;
 use crate::engine::{
     ActorId, BitSet, HISTORY_TICKS, Mask, Outgoing, Route, TICKS_PER_SECOND, Text, World,
 };
-use crate::wire::{Ack, BitWriter, OwnerState, Predicted, write_end, write_header};
+use crate::wire::{Ack, BitWriter, OwnerState, Predicted, write_header};
 
 /// When nothing happens, a packet still goes this often, to keep the baseline young.
 const QUIET_TICKS: u32 = TICKS_PER_SECOND;
@@ -170,7 +170,6 @@ impl Subscriber {
         let may_close = self.calls.write(out, world, Some(&self.name));
         let to = Recipient { name: &self.name, pawn: self.pawn, may_close };
         self.channels.write(out, &to, &publisher.audience, world);
-        write_end(out);
 
         let sent = Baseline { tick: now, movers: movers.clone(), owner: self.owner.clone() };
         self.unacknowledged.push_back(sent);

@@ -54,7 +54,7 @@ impl BitWriter {
             Value::Int(number) => match ty {
                 Type::Enum(names) => self.index(*number as usize, names.len()),
                 Type::Class(_) => self.index(*number as usize, classes.len()),
-                Type::Int { min: 0.., .. } => self.unsigned(*number as u32, 4),
+                Type::Int { min: 0.., .. } => self.unsigned(*number as u32, 6),
                 _ => self.signed(*number as i32, 6),
             },
             Value::Float(number) => self.float(*number),
@@ -130,7 +130,7 @@ impl BitReader<'_> {
             Type::Bool => Value::Bool(self.flag()?),
             Type::Int { min, max } => {
                 let number =
-                    if *min >= 0 { self.unsigned(4)?.into() } else { self.signed(6)?.into() };
+                    if *min >= 0 { self.unsigned(6)?.into() } else { self.signed(6)?.into() };
                 Value::Int(Some(number).filter(|n| (*min..=*max).contains(n)).ok_or(OUT_OF_RANGE)?)
             }
             Type::Float { min, max } => {
