@@ -46,8 +46,9 @@ fn check<T>(moments: &[(T, Vec<u8>)], survives: impl Fn(&T, &[u8]) -> bool) {
         1 => any::<Index>().prop_map(Mutation::Truncate),
         2 => (0..12_usize, bytes(60)).prop_map(|(kept, bytes)| Mutation::ReplaceAfter(kept, bytes)),
     ];
+    let cases = crate::cases(1000);
     let config = Config {
-        cases: crate::cases(1000),
+        cases,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
@@ -61,7 +62,10 @@ fn check<T>(moments: &[(T, Vec<u8>)], survives: impl Fn(&T, &[u8]) -> bool) {
             Ok(())
         });
     outcome.unwrap();
-    assert!(accepted.get() > 50, "too few got past the decoder to test what lies behind it");
+    assert!(
+        accepted.get() > cases / 20,
+        "too few got past the decoder to test what lies behind it"
+    );
 }
 
 /// Real packets of a busy game, each with its receiver as it was just before.

@@ -190,3 +190,18 @@ fn a_silent_pawn_is_stepped_with_neutral_input_once_its_credit_is_full() {
     assert_eq!(game.get(SERVER, "A.Location"), json!([10.2, 10]));
     assert_eq!(game.calls(SERVER, "Hammer.Fire"), NEVER);
 }
+
+#[test]
+fn a_pawn_can_be_put_anywhere_that_a_location_can_name() {
+    for frequency in [30, 1] {
+        let game = slow()
+            .set(16, SERVER, "A.NetUpdateFrequency", frequency)
+            .set(20, SERVER, "A.Location", "[10000, -10000]")
+            .set(60, SERVER, "A.Location", "[-10000, 10000]")
+            .client("Late", "join = 100")
+            .play(120);
+        for client in ["A", "Late"] {
+            assert_eq!(game.get(client, "A.Location"), json!([-10000, 10000]));
+        }
+    }
+}
