@@ -8,5 +8,8 @@ export default [
   js.configs.recommended,
   { files: ["static/**"], languageOptions: { globals: { ...globals.browser, ...miniquad } } },
   // Tests run in Node, and pass functions to the page.
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/**", "bench/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

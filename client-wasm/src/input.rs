@@ -41,6 +41,9 @@ impl Action {
 /// What the player asks of one tick.
 pub struct Intent {
     pub controls: Controls,
+    /// What `controls` was made from, for the Lab to record.
+    pub movement: Vec2,
+    pub fire: bool,
     pub actions: Vec<Action>,
 }
 
@@ -121,7 +124,7 @@ impl Input {
         state.tapped.clear();
         state.changed = false;
         let controls = Controls::new(movement.into(), aim.to_degrees(), fire);
-        Intent { controls, actions: std::mem::take(&mut state.actions) }
+        Intent { controls, movement, fire, actions: std::mem::take(&mut state.actions) }
     }
 }
 

@@ -2,16 +2,26 @@
 
 use js_sys::{Object, Reflect};
 use leptos::prelude::window;
+use replab_shared::Scenario;
+use replab_shared::lab::Report;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-/// Publishes `window.replab.machines()`, which gives each machine's actors by the machine's name.
+/// Publishes `machines()`, which gives each machine's actors by the machine's name, and
+/// `run(text)`, which gives a scenario's report or throws an error that says why it cannot.
 pub fn publish(machines: impl Fn() -> serde_json::Value + 'static) {
-    let machines = Closure::<dyn Fn() -> Result<JsValue, JsValue>>::new(move || {
-        Ok(machines().serialize(&Serializer::json_compatible())?)
+    let machines = Closure::<dyn Fn() -> Result<JsValue, JsError>>::new(move || to_js(machines()));
+    let run = Closure::<dyn Fn(JsValue) -> Result<JsValue, JsError>>::new(|text: JsValue| {
+        let text = text.as_string().ok_or_else(|| JsError::new("run takes a scenario's text"))?;
+        to_js(Report::of(&Scenario::parse(&text)?, true)?.to_json())
     });
     let replab = Object::new();
     let _ = Reflect::set(&replab, &"machines".into(), &machines.into_js_value());
+    let _ = Reflect::set(&replab, &"run".into(), &run.into_js_value());
     let _ = Reflect::set(&window(), &"replab".into(), &replab);
+}
+
+fn to_js(json: serde_json::Value) -> Result<JsValue, JsError> {
+    Ok(json.serialize(&Serializer::json_compatible())?)
 }

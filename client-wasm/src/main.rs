@@ -7,6 +7,7 @@ mod browser;
 mod clock;
 mod input;
 mod interface;
+mod lab;
 mod panels;
 mod render;
 

@@ -55,7 +55,7 @@ test("a page from another build is asked to reload", async (t) => {
     page.route("**/build.txt", (route) => route.fulfill({ body: "0123456789abcdef" }), {
       times: 1,
     });
-  const page = await open(t, await serve(t, "field"), { prepare });
+  const page = await open(t, `${await serve(t, "field")}?room=ARENA`, { prepare });
   await page.getByRole("alert").getByText("another build").waitFor();
   await page.getByRole("button", { name: "Reload" }).click();
   await page.getByText("you are playing").waitFor();

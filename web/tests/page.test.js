@@ -60,7 +60,7 @@ test("the canvas follows the theme, and text has a contrast of 7:1 in both", asy
     });
 
     const seats = Array.from({ length: 8 }, (_, seat) => `seat-${seat}`);
-    for (const text of ["ink", "muted", "accent", ...seats]) {
+    for (const text of ["ink", "muted", "accent", "fault", ...seats]) {
       for (const background of ["page", "card", "floor"]) {
         const ratio = contrast(await colour(text), await colour(background));
         assert.ok(ratio >= 7, `${colorScheme} ${text} on ${background} has ${ratio.toFixed(2)}:1`);

@@ -20,7 +20,7 @@ pub fn CopyLink(link: String) -> impl IntoView {
     view! {
         <div class="copy-link">
             <span role="status">{outcome}</span>
-            <input node_ref=field readonly aria-label="Link to this room" value=link />
+            <input node_ref=field readonly aria-label="Link" value=link />
             <button class="primary" on:click=copy>"Copy link"</button>
         </div>
     }

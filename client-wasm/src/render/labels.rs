@@ -21,6 +21,10 @@ pub enum Kind {
     Initial,
     Name,
     Emote,
+    /// A badge on a thing that is not as the server has it.
+    Differs,
+    /// A ring round the thing that was picked.
+    Picked,
 }
 
 impl Kind {
@@ -32,6 +36,8 @@ impl Kind {
             Self::Initial => "label initial",
             Self::Name => "label name",
             Self::Emote => "label emote",
+            Self::Differs => "label differs",
+            Self::Picked => "label picked",
         }
     }
 }

@@ -6,7 +6,7 @@ use web_sys::Element;
 
 use super::art;
 use super::camera::Camera;
-use super::labels::Labels;
+use super::labels::{Kind, Labels};
 use super::particles::Emitters;
 use super::stage::{Stage, bounds_of};
 use super::timeline::Timeline;
@@ -15,6 +15,10 @@ use super::timeline::Timeline;
 /// in each frame calls [`seek`](Self::seek) and then [`draw`](Self::draw). Time is the game's, so
 /// holding it still pauses everything, particles included.
 pub struct Pane {
+    /// The keys of the things to mark as not being what the server has.
+    pub differing: Vec<u64>,
+    /// A point of the floor to draw a ring round.
+    pub ring: Option<Vec2>,
     element: Element,
     bounds: Rect,
     timeline: Timeline,
@@ -27,6 +31,8 @@ impl Pane {
     /// ancestors may be a stacking context.
     pub fn new(element: &Element) -> Self {
         Self {
+            differing: Vec::new(),
+            ring: None,
             element: element.clone(),
             bounds: bounds_of(element),
             timeline: Timeline::default(),
@@ -39,11 +45,15 @@ impl Pane {
     /// past. To rewind with particles in mid-air, push the two seconds before that tick too.
     pub fn push(&mut self, tick: u32, scene: Scene) {
         if self.timeline.latest().is_some_and(|(latest, _)| latest.wrapping_add(1) != tick) {
-            self.timeline = Timeline::default();
-            self.emitters = Emitters::default();
+            self.clear();
         }
         self.emitters.observe(tick, &scene);
         self.timeline.push(tick, scene);
+    }
+
+    /// Forgets its past, as when another one is about to be pushed.
+    pub fn clear(&mut self) {
+        (self.timeline, self.emitters) = Default::default();
     }
 
     /// The latest scene.
@@ -59,6 +69,10 @@ impl Pane {
     pub fn seek(&mut self, time: f64) {
         self.timeline.seek(time);
         self.bounds = bounds_of(&self.element);
+    }
+
+    pub fn element(&self) -> &Element {
+        &self.element
     }
 
     /// In CSS pixels.
@@ -89,6 +103,12 @@ impl Pane {
         stage.painter.paint(Rect::new(corner.x, corner.y, span.x, span.y), viewport, |painter| {
             art::draw(painter, scene, &figures, &self.emitters, time);
         });
-        self.labels.update(camera, self.bounds.size(), |labels| art::caption(labels, &figures));
+        self.labels.update(camera, self.bounds.size(), |labels| {
+            art::caption(labels, &figures);
+            for figure in figures.iter().filter(|f| self.differing.contains(&f.thing.key)) {
+                labels.put(figure.thing.key, Kind::Differs, figure.pose.at, "≠");
+            }
+            self.ring.into_iter().for_each(|at| labels.put(0, Kind::Picked, at, ""));
+        });
     }
 }

@@ -26,20 +26,22 @@ pub(super) struct Seat {
     pub name: Arc<str>,
     /// From joining to leaving.
     connected: Option<(ConnectionId, Client)>,
-    has_left: bool,
+    pub has_left: bool,
     pub up: Wire,
     pub down: Wire,
     rules: Rules,
-    movement: [f32; 2],
-    aim: f32,
-    fire: bool,
-    bot: Option<Bot>,
+    pub movement: [f32; 2],
+    pub aim: f32,
+    pub fire: bool,
+    pub bot: Option<Bot>,
 }
 
 #[derive(Clone)]
 pub struct Run {
     server: Server,
     pub(super) seats: Vec<Seat>,
+    /// As the scenario and the steps on the server have left them.
+    pub(super) rules: Rules,
     server_name: Arc<str>,
     seed: u64,
     tick: u32,
@@ -66,18 +68,25 @@ impl Seat {
 
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
-        let plans = scenario.clients.iter().enumerate();
         let mut run = Self {
             server: Server::with_trace(&scenario.level, scenario.seed, Tracer::on()),
-            seats: plans.map(|(index, plan)| Seat::new(index, plan, scenario.rules)).collect(),
+            seats: Vec::new(),
+            rules: scenario.rules,
             server_name: SERVER.into(),
             seed: scenario.seed,
             tick: 0,
             entries_ever: 0,
             record: Record::default(),
         };
+        run.seat_newcomers(scenario);
         run.collect(Machine::Server);
         run
+    }
+
+    /// Makes room for clients that were added to the scenario since this run began.
+    pub(super) fn seat_newcomers(&mut self, scenario: &Scenario) {
+        let plans = scenario.clients.iter().enumerate().skip(self.seats.len());
+        self.seats.extend(plans.map(|(index, plan)| Seat::new(index, plan, self.rules)));
     }
 
     /// The tick that runs next.
@@ -178,6 +187,9 @@ impl Run {
     }
 
     fn take_step(&mut self, Step { on, action }: &Step) {
+        if let (Machine::Server, Action::Rules(changes)) = (on, action) {
+            self.rules.switch(changes);
+        }
         let seats = match *on {
             Machine::Server => &mut self.seats[..],
             Machine::Client(index) => &mut self.seats[index..=index],

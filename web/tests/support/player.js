@@ -42,9 +42,10 @@ export async function open(t, address, { prepare, ...options } = {}) {
   return page;
 }
 
-/** Opens a tab and waits until it plays. */
+/** Opens a tab in the address's room, or else in the usual one, and waits until it plays. */
 export async function join(t, address, options) {
-  const player = new Player(await open(t, address, options));
+  const room = address.includes("?") ? address : `${address}?room=ARENA`;
+  const player = new Player(await open(t, room, options));
   await player.playing();
   return player;
 }

@@ -10,7 +10,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 const beside = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const REPLAB = process.env.REPLAB_BIN ?? beside("../../../target/debug/replab");
+export const REPLAB = process.env.REPLAB_BIN ?? beside("../../../target/debug/replab");
 
 /** The real server, on the stock arena or on one of our levels. Returns its address. */
 export async function serve(t, level) {

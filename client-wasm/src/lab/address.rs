@@ -1,0 +1,99 @@
+//! What the Lab opens with: the work that this tab had before a reload, the scenario in the
+//! address's fragment, or the first screen.
+
+use gloo_events::EventListener;
+use leptos::prelude::*;
+use replab_shared::lab::share::{self, RELEASE};
+use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
+use web_sys::Storage;
+
+use super::Desk;
+
+/// The first screen opens this far in, with a story on its timeline and the next about to begin.
+const OPENING_TICK: u32 = 220;
+/// Slow enough to read a packet's label.
+const OPENING_SPEED: f64 = 0.25;
+const SAVE_EVERY: std::time::Duration = std::time::Duration::from_secs(5);
+/// In storage, work has these parts.
+const PARTS: [&str; 3] = ["text", "tick", "unapplied"];
+
+/// Opens what the address asks for, now and whenever it changes, and keeps the work from then on.
+pub fn follow(desk: Desk) {
+    let fragment =
+        || window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned();
+    // The fragment, and the text that it gave.
+    let source = StoredValue::new((fragment(), open(desk, &fragment())));
+    let save = move || source.with_value(|(fragment, original)| save(desk, fragment, original));
+    EventListener::new(&window(), "hashchange", move |_| {
+        save();
+        source.set_value((fragment(), open(desk, &fragment())));
+    })
+    .forget();
+    EventListener::new(&window(), "pagehide", move |_| save()).forget();
+    // A tab that crashes is never told that it is being hidden.
+    set_interval(save, SAVE_EVERY);
+}
+
+/// Returns the text as the address alone has it.
+fn open(desk: Desk, fragment: &str) -> String {
+    let linked = (!fragment.is_empty()).then(|| open_link(desk, fragment));
+    if !matches!(linked, Some(Ok(_))) && desk.text() == FIRST_SCREEN {
+        desk.reframe();
+        desk.seek(OPENING_TICK);
+        desk.usual_speed.set(OPENING_SPEED);
+    }
+    let original = desk.text();
+    let [text, tick, unapplied] =
+        PARTS.map(|part| storage()?.get_item(&key(fragment, part)).ok()?);
+    if text.is_some_and(|text| desk.set_text(&text).is_ok()) {
+        desk.seek(tick.and_then(|tick| tick.parse().ok()).unwrap_or(0).min(KEPT_TICKS));
+    }
+    desk.unapplied.update(|typed| *typed = unapplied.or(typed.take()));
+    desk.undos.set(Vec::new());
+    desk.notice.set(linked.and_then(|outcome| outcome.unwrap_or_else(Some)));
+    original
+}
+
+/// Even a link that opens may come with a remark.
+fn open_link(desk: Desk, fragment: &str) -> Result<Option<String>, String> {
+    let shared = share::unpack(fragment).map_err(|error| error.to_string())?;
+    if let Err(error) = desk.set_text(&shared.text) {
+        desk.unapplied.set(Some(shared.text));
+        return Err(format!(
+            "This link’s scenario has a fault on {error}. It is in the Scenario tab."
+        ));
+    }
+    Ok((shared.release != RELEASE).then(|| {
+        format!(
+            "This link was made with Replab {}, and this is {RELEASE}, so it may not replay exactly.",
+            shared.release
+        )
+    }))
+}
+
+/// Each tab has its own. A sandboxed frame has none.
+fn storage() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
+fn key(fragment: &str, part: &str) -> String {
+    // A link ends in a checksum of its scenario.
+    let end = fragment.get(fragment.len().saturating_sub(24)..).unwrap_or_default();
+    format!("replab.lab.{end}.{part}")
+}
+
+fn save(desk: Desk, fragment: &str, original: &str) {
+    let Some(storage) = storage() else { return };
+    let text = Some(desk.text()).filter(|text| text != original);
+    let tick = text.as_ref().map(|_| desk.shown().to_string());
+    for (part, value) in PARTS.into_iter().zip([text, tick, desk.unapplied.get_untracked()]) {
+        let key = key(fragment, part);
+        if value
+            .map_or_else(|| storage.remove_item(&key), |value| storage.set_item(&key, &value))
+            .is_err()
+        {
+            let advice = "The browser has no room to keep this over a reload. Save it from Share.";
+            desk.notice.set(Some(advice.into()));
+        }
+    }
+}

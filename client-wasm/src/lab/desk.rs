@@ -1,0 +1,262 @@
+//! The Lab's state, which every part of its page shares.
+
+use leptos::prelude::*;
+use replab_shared::ScenarioError;
+use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
+
+use super::driver::Driver;
+use super::screens::Screens;
+use crate::render::seat_style;
+
+pub const MOST_CLIENTS: usize = 4;
+/// While the Lab runs, lists and text are brought up to date this often.
+const TICKS_PER_GLANCE: u32 = 10;
+const MOST_UNDOS: usize = 30;
+
+/// A handle, to be copied into whatever needs it.
+///
+/// Read the Lab through [`watch`](Self::watch), [`glance`](Self::glance) or [`peek`](Self::peek).
+/// Change it through [`set_text`](Self::set_text), [`add_step`](Self::add_step),
+/// [`edit`](Self::edit) or [`act`](Self::act).
+#[derive(Clone, Copy)]
+pub struct Desk {
+    lab: StoredValue<Lab, LocalStorage>,
+    pub(super) screens: StoredValue<Screens, LocalStorage>,
+    pub(super) driver: StoredValue<Driver, LocalStorage>,
+    ticked: Trigger,
+    glanced: Trigger,
+    /// Earlier texts of the scenario, the latest last.
+    pub(super) undos: RwSignal<Vec<String>>,
+    /// What has been typed into the Scenario tab and not yet applied.
+    pub(super) unapplied: RwSignal<Option<String>>,
+    /// The clients that have a pane.
+    pub guests: Memo<Vec<Guest>>,
+    pub is_paused: RwSignal<bool>,
+    /// None until somebody chooses one, so that the Lab may.
+    pub(super) chosen_speed: RwSignal<Option<f64>>,
+    pub(super) usual_speed: RwSignal<f64>,
+    /// The moment that is drawn, in ticks.
+    pub(super) time: RwSignal<f64>,
+    /// The client that the keyboard and mouse play.
+    pub playing: RwSignal<Option<usize>>,
+    pub tab: RwSignal<&'static str>,
+    /// An actor's name, or empty.
+    pub picked: RwSignal<String>,
+    pub explained: RwSignal<Option<u64>>,
+    pub opened_packet: RwSignal<Option<PacketId>>,
+    pub shows_ghosts: RwSignal<bool>,
+    /// Why the last thing that was asked could not be done.
+    pub notice: RwSignal<Option<String>>,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let lab =
+            StoredValue::new_local(Lab::new(FIRST_SCREEN).expect("the first screen is valid"));
+        let ticked = Trigger::new();
+        Self {
+            lab,
+            screens: StoredValue::new_local(Screens::default()),
+            driver: StoredValue::new_local(Driver::default()),
+            ticked,
+            glanced: Trigger::new(),
+            undos: RwSignal::default(),
+            unapplied: RwSignal::default(),
+            guests: Memo::new(move |_| {
+                ticked.track();
+                lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()
+            }),
+            is_paused: RwSignal::new(false),
+            chosen_speed: RwSignal::default(),
+            usual_speed: RwSignal::new(1.0),
+            time: RwSignal::default(),
+            playing: RwSignal::default(),
+            tab: RwSignal::new("Compare"),
+            picked: RwSignal::default(),
+            explained: RwSignal::default(),
+            opened_packet: RwSignal::default(),
+            shows_ghosts: RwSignal::new(true),
+            notice: RwSignal::default(),
+        }
+    }
+
+    /// Asks the Lab once.
+    pub fn peek<T>(self, ask: impl FnOnce(&Lab) -> T) -> T {
+        ask(&self.lab.read_value())
+    }
+
+    /// Asks the Lab after every tick and change.
+    pub fn watch<T>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        self.follow(self.ticked, Box::new(ask))
+    }
+
+    /// Asks after every change, but only a few times a second while the Lab runs.
+    pub fn glance<T>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        self.follow(self.glanced, Box::new(ask))
+    }
+
+    fn follow<T>(self, trigger: Trigger, ask: Box<dyn Fn(&Lab) -> T + Send + Sync>) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        Memo::new(move |_| {
+            trigger.track();
+            self.peek(&ask)
+        })
+    }
+
+    /// The scenario, with everything that has been done.
+    pub fn text(self) -> String {
+        self.peek(|lab| lab.text().to_owned())
+    }
+
+    /// Replaces the scenario and reruns it from tick 0. After an error the last good one runs on.
+    pub fn set_text(self, text: &str) -> Result<(), ScenarioError> {
+        self.rewrite(|lab| lab.set_text(text))?;
+        self.unapplied.set(None);
+        self.reframe();
+        Ok(())
+    }
+
+    /// Changes the level, which reruns from tick 0. A refusal is shown as a notice.
+    pub fn edit(self, edit: impl FnOnce(&mut Lab) -> Result<(), String>) {
+        self.notice.set(self.rewrite(edit).err());
+    }
+
+    fn rewrite<E>(self, edit: impl FnOnce(&mut Lab) -> Result<(), E>) -> Result<(), E> {
+        let before = self.text();
+        edit(&mut self.lab.write_value())?;
+        self.undos.update(|undos| {
+            undos.drain(..undos.len().saturating_sub(MOST_UNDOS - 1));
+            undos.push(before);
+        });
+        self.rerun();
+        Ok(())
+    }
+
+    pub(super) fn undo(self) {
+        if let Some(text) = self.undos.try_update(Vec::pop).flatten() {
+            let _ = self.lab.write_value().set_text(&text);
+            self.rerun();
+            self.reframe();
+        }
+    }
+
+    fn rerun(self) {
+        self.explained.set(None);
+        self.opened_packet.set(None);
+        self.notice.set(None);
+        self.usual_speed.set(1.0);
+        self.seek(0);
+    }
+
+    pub(super) fn reframe(self) {
+        self.screens.write_value().frame(self.peek(Lab::extent));
+    }
+
+    /// Does something now, as a step with these keys and TOML values.
+    pub fn add_step(self, on: Machine, action: &[(&str, String)]) {
+        self.act(|lab| lab.add_step(on, action));
+    }
+
+    /// Does something that the Lab records as steps. A refusal is shown as a notice.
+    pub fn act(self, act: impl FnOnce(&mut Lab) -> Result<(), String>) {
+        let outcome = act(&mut self.lab.write_value());
+        self.notice.set(outcome.err());
+        self.redraw();
+    }
+
+    /// Shows the machines as they are after this tick.
+    pub fn seek(self, tick: u32) {
+        self.release();
+        self.lab.write_value().seek(tick + 1);
+        self.redraw();
+    }
+
+    /// The last tick that has run.
+    pub fn shown(self) -> u32 {
+        self.peek(|lab| lab.tick().saturating_sub(1))
+    }
+
+    pub(super) fn redraw(self) {
+        self.screens.write_value().is_stale = true;
+        self.ticked.notify();
+        self.glanced.notify();
+    }
+
+    /// Runs one tick.
+    pub fn step(self) {
+        self.catch_up_screens();
+        let hand = self.next_hand();
+        let mut lab = self.lab.write_value();
+        let refusal = hand.and_then(|(client, hand)| lab.play(client, &hand).err());
+        lab.advance();
+        self.screens.write_value().push(lab.run(), self.shows_ghosts.get_untracked());
+        self.screens.write_value().mark_differences(&lab);
+        if self.is_paused.get_untracked() || lab.tick().is_multiple_of(TICKS_PER_GLANCE) {
+            self.glanced.notify();
+        }
+        drop(lab);
+        self.ticked.notify();
+        if refusal.is_some() {
+            self.release();
+            self.notice.set(refusal);
+        }
+    }
+
+    pub(super) fn catch_up_screens(self) {
+        let shows_ghosts = self.shows_ghosts.get_untracked();
+        self.screens.write_value().catch_up(&mut self.lab.write_value(), shows_ghosts);
+    }
+
+    pub fn pause(self) {
+        self.is_paused.set(true);
+        self.glanced.notify();
+    }
+
+    pub(super) fn speed(self) -> f64 {
+        self.chosen_speed.get().unwrap_or(self.usual_speed.get())
+    }
+
+    /// Stops, and shows the chain of causes that ends in a trace entry.
+    pub fn explain(self, entry: u64) {
+        self.pause();
+        self.explained.set(Some(entry));
+        self.tab.set("Trace");
+    }
+
+    pub(super) fn open_packet(self, packet: PacketId) {
+        self.pause();
+        self.opened_packet.set(Some(packet));
+        self.tab.set("Packets");
+    }
+
+    /// The machines in the order of their panes: some clients, the server, the other clients.
+    pub fn machines(self) -> Vec<Machine> {
+        let guests = self.guests.read();
+        let side = |first| guests.iter().skip(first).step_by(2).map(|g| Machine::Client(g.index));
+        side(0).chain([Machine::Server]).chain(side(1)).collect()
+    }
+
+    pub fn guest(self, client: usize) -> Option<Guest> {
+        self.guests.read().iter().find(|guest| guest.index == client).cloned()
+    }
+
+    /// "Server", or such as "Client A".
+    pub fn title(self, machine: Machine) -> String {
+        let Machine::Client(client) = machine else { return "Server".into() };
+        self.guest(client).map_or("Left".into(), |guest| format!("Client {}", guest.name))
+    }
+
+    /// An inline style that gives an element the machine's colour as `--seat`.
+    pub fn style(self, machine: Machine) -> String {
+        let guest = if let Machine::Client(client) = machine { self.guest(client) } else { None };
+        guest.map_or("--seat: var(--ink)".into(), |guest| seat_style(guest.seat))
+    }
+}

@@ -1,0 +1,20 @@
+//! The Lab's page. What it shows is worked out in `replab_shared::lab`; this only draws and asks.
+
+mod address;
+mod desk;
+mod driver;
+mod machine;
+mod page;
+mod pointer;
+mod screens;
+mod share;
+mod tabs;
+mod timeline;
+mod transport;
+mod widgets;
+mod wire;
+mod words;
+
+pub use desk::Desk;
+pub use page::page;
+pub use share::share_button;

@@ -1,0 +1,113 @@
+//! The pointer over a pane that is not being played: a click picks an actor or takes the client, and
+//! a drag pans or, in the Edit tab, moves an actor.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo_events::{EventListener, EventListenerOptions};
+use leptos::prelude::*;
+use macroquad::math::{Vec2, vec2};
+use replab_shared::lab::Machine;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
+
+use super::Desk;
+
+/// A press that wanders less than this, in CSS pixels, is a click.
+const WOBBLE: f32 = 4.0;
+
+struct Press {
+    last: Vec2,
+    /// The actor under it, and how far from that actor's middle it was.
+    held: Option<(String, Vec2)>,
+    is_drag: bool,
+}
+
+/// Listens until the result is dropped.
+pub fn listen(desk: Desk, machine: Machine, pane: &Element) -> Vec<EventListener> {
+    let press = Rc::new(RefCell::new(None::<Press>));
+    type Handler = fn(Desk, Machine, &MouseEvent, &mut Option<Press>);
+    let handlers: [(&str, Handler); 5] = [
+        ("pointerdown", begin),
+        ("pointermove", drag),
+        ("pointerup", end),
+        ("pointercancel", |desk, _, _, press| {
+            (*press, desk.screens.write_value().drop_point) = (None, None);
+        }),
+        ("wheel", zoom),
+    ];
+    let listener = |(name, handle): (&'static str, Handler)| {
+        let (press, options) = (Rc::clone(&press), EventListenerOptions::enable_prevent_default());
+        EventListener::new_with_options(pane, name, options, move |event| {
+            handle(desk, machine, event.unchecked_ref(), &mut press.borrow_mut());
+        })
+    };
+    handlers.map(listener).into()
+}
+
+fn position(event: &MouseEvent) -> Vec2 {
+    vec2(event.client_x() as f32, event.client_y() as f32)
+}
+
+fn is_editing(desk: Desk) -> bool {
+    desk.tab.get_untracked() == "Edit"
+}
+
+fn begin(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
+    if event.button() != 0 || desk.playing.get_untracked().map(Machine::Client) == Some(machine) {
+        return;
+    }
+    let (screens, last) = (desk.screens.read_value(), position(event));
+    let thing = screens.thing_under(machine, last).zip(screens.floor_under(machine, last));
+    let held = thing.map(|(thing, at)| (thing.name.to_string(), Vec2::from(thing.at) - at));
+    *press = Some(Press { last, held, is_drag: false });
+    if let Some(pane) = screens.pane(machine) {
+        let _ =
+            pane.element().set_pointer_capture(event.unchecked_ref::<PointerEvent>().pointer_id());
+    }
+}
+
+fn drag(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
+    let (Some(press), now) = (press, position(event)) else { return };
+    press.is_drag |= press.last.distance(now) > WOBBLE;
+    if !press.is_drag {
+        return;
+    }
+    let mut screens = desk.screens.write_value();
+    match press.held.as_ref().filter(|_| is_editing(desk)) {
+        Some((_, grip)) => {
+            screens.drop_point = screens.floor_under(machine, now).map(|at| at + *grip)
+        }
+        None => screens.pan(now - press.last),
+    }
+    press.last = now;
+}
+
+fn end(desk: Desk, machine: Machine, _: &MouseEvent, press: &mut Option<Press>) {
+    let Some(Press { held, is_drag, .. }) = press.take() else { return };
+    let drop_point = desk.screens.write_value().drop_point.take();
+    match (held, drop_point, machine) {
+        (Some((name, _)), Some(at), _) => {
+            desk.edit(|lab| lab.move_to(&name, at.into()));
+            desk.picked.set(name);
+        }
+        _ if is_drag => {}
+        (Some((name, _)), ..) => {
+            desk.picked.set(name);
+            if !["Edit", "Cast"].contains(&desk.tab.get_untracked()) {
+                desk.tab.set("Compare");
+            }
+        }
+        (None, _, Machine::Client(client)) => desk.play(client),
+        (None, _, Machine::Server) => desk.let_go(),
+    }
+}
+
+/// A pinch on a touchpad comes as Ctrl and the wheel. The wheel alone scrolls the page.
+fn zoom(desk: Desk, _: Machine, event: &MouseEvent, _: &mut Option<Press>) {
+    if event.ctrl_key() || event.meta_key() {
+        event.prevent_default();
+        let turn = event.unchecked_ref::<WheelEvent>().delta_y().clamp(-25.0, 25.0) as f32;
+        desk.screens.write_value().zoom(1.0 - turn / 125.0);
+    }
+}

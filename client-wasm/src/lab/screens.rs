@@ -1,0 +1,175 @@
+//! The machines' panes, which share one camera.
+
+use macroquad::math::{Rect, Vec2};
+use replab_shared::lab::{Lab, Machine, Run};
+use replab_shared::view::{Point, Shape, Thing};
+
+use crate::render::{Camera, Pane, Stage};
+
+/// After a jump in time, this many ticks are shown to the panes again.
+const LEAD_IN_TICKS: u32 = 45;
+const MARGIN_METRES: f32 = 0.3;
+/// In CSS pixels to the metre.
+const SCALES: std::ops::RangeInclusive<f32> = 0.2..=120.0;
+const LEAST_SCALE_TO_PLAY: f32 = 18.0;
+/// A thing can be picked from this far off, in CSS pixels.
+const LEAST_REACH: f32 = 22.0;
+
+#[derive(Default)]
+pub struct Screens {
+    panes: Vec<(Machine, Pane)>,
+    /// The part of the floor that every pane shows.
+    view: Rect,
+    /// The view is new, and has not been fitted to the panes' shape.
+    is_unfitted: bool,
+    /// The Lab has jumped since the panes' last scene.
+    pub is_stale: bool,
+    /// Where an actor that is being dragged would land.
+    pub drop_point: Option<Vec2>,
+}
+
+impl Screens {
+    pub fn add(&mut self, machine: Machine, pane: Pane) {
+        self.panes.retain(|(other, _)| *other != machine);
+        self.panes.push((machine, pane));
+        self.is_stale = true;
+    }
+
+    pub fn pane(&self, machine: Machine) -> Option<&Pane> {
+        self.panes.iter().find(|(of, _)| *of == machine).map(|(_, pane)| pane)
+    }
+
+    /// Shows each pane the tick that has just run.
+    pub fn push(&mut self, run: &Run, shows_ghosts: bool) {
+        let server = run.scene(Machine::Server);
+        for (machine, pane) in &mut self.panes {
+            let is_client = *machine != Machine::Server;
+            let mut scene = if is_client { run.scene(*machine) } else { server.clone() };
+            if is_client && shows_ghosts {
+                scene.add_ghosts(&server);
+            }
+            pane.push(run.tick().saturating_sub(1), scene);
+        }
+    }
+
+    pub fn mark_differences(&mut self, lab: &Lab) {
+        for (machine, pane) in &mut self.panes {
+            if let Machine::Client(client) = machine {
+                pane.differing = lab.differing(*client);
+            }
+        }
+    }
+
+    pub fn catch_up(&mut self, lab: &mut Lab, shows_ghosts: bool) {
+        if std::mem::take(&mut self.is_stale) {
+            self.panes.iter_mut().for_each(|(_, pane)| pane.clear());
+            lab.revisit(LEAD_IN_TICKS, |run| self.push(run, shows_ghosts));
+            self.mark_differences(lab);
+        }
+    }
+
+    pub fn draw(&mut self, stage: &mut Stage, time: f64, picked: &str, playing: Option<usize>) {
+        self.panes.retain(|(_, pane)| pane.element().is_connected());
+        self.panes.iter_mut().for_each(|(_, pane)| pane.seek(time));
+        if std::mem::take(&mut self.is_unfitted) {
+            self.crop_to_wiring();
+        }
+        if let Some(pawn) = playing.and_then(|c| self.pane(Machine::Client(c))?.own_position()) {
+            self.keep_in_view(pawn);
+        }
+        let camera = self.camera();
+        for (_, pane) in &mut self.panes {
+            let things = pane.scene().into_iter().flat_map(|scene| &scene.things);
+            let thing = things.rev().find(|thing| *thing.name == *picked);
+            pane.ring = self.drop_point.or(thing.map(|thing| thing.at.into()));
+            pane.draw(stage, camera, None);
+        }
+    }
+
+    /// The size of the smallest pane.
+    fn window(&self) -> Vec2 {
+        self.panes.iter().map(|(_, pane)| pane.size()).reduce(Vec2::min).unwrap_or(Vec2::ONE)
+    }
+
+    fn camera(&self) -> Camera {
+        let scale = (self.window() / self.view.size()).min_element();
+        Camera { centre: self.view.center(), scale: scale.max(*SCALES.start()).min(*SCALES.end()) }
+    }
+
+    pub fn frame(&mut self, [low, high]: [Point; 2]) {
+        let (low, high) = (Vec2::from(low) - MARGIN_METRES, Vec2::from(high) + MARGIN_METRES);
+        self.view = Rect::new(low.x, low.y, (high.x - low.x).max(1.0), (high.y - low.y).max(1.0));
+        self.is_unfitted = true;
+    }
+
+    /// A phone's pane is a low strip. It shows the row where the wiring is, and not all in miniature.
+    fn crop_to_wiring(&mut self) {
+        let height = self.view.w * self.window().y / self.window().x;
+        let wires = self.pane(Machine::Server).and_then(Pane::scene).map(|scene| &scene.wires);
+        let Some(wires) = wires.filter(|_| height < self.view.h / 2.0) else { return };
+        let rows = || wires.iter().flat_map(|wire| [wire.from[1], wire.to[1]]);
+        if let Some((top, bottom)) = rows().reduce(f32::min).zip(rows().reduce(f32::max)) {
+            self.view.h = height.max(bottom - top + 4.0);
+            self.view.y = (top + bottom - self.view.h) / 2.0 + MARGIN_METRES;
+        }
+    }
+
+    pub fn pan(&mut self, pixels: Vec2) {
+        self.view = self.view.offset(-pixels / self.camera().scale);
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        let Camera { centre, scale } = self.camera();
+        let size =
+            self.view.size() * scale / (scale * factor).clamp(*SCALES.start(), *SCALES.end());
+        self.view = Rect::new(centre.x - size.x / 2.0, centre.y - size.y / 2.0, size.x, size.y);
+    }
+
+    /// Zooms in if things are too small to play with.
+    pub fn come_closer(&mut self) {
+        let factor = LEAST_SCALE_TO_PLAY / self.camera().scale;
+        if factor > 1.5 {
+            self.zoom(factor);
+        }
+    }
+
+    /// Pans as little as it takes, and never beyond the floor.
+    fn keep_in_view(&mut self, pawn: Vec2) {
+        let floor =
+            self.pane(Machine::Server).and_then(Pane::scene).map(|scene| Vec2::from(scene.floor));
+        let Camera { centre, scale } = self.camera();
+        let (half, floor) = (self.window() / scale / 2.0, floor.unwrap_or_default());
+        let slack = (floor / 2.0 + MARGIN_METRES - half).max(Vec2::ZERO);
+        let wanted = centre.max(pawn - half * 0.4).min(pawn + half * 0.4);
+        self.view =
+            self.view.offset(wanted.max(floor / 2.0 - slack).min(floor / 2.0 + slack) - centre);
+    }
+
+    /// The point of the floor under a point of the window.
+    pub fn floor_under(&self, machine: Machine, pointer: Vec2) -> Option<Vec2> {
+        Some(self.pane(machine)?.floor_under(pointer, self.camera()))
+    }
+
+    /// From a client's own pawn to a point of the window.
+    pub fn way_to(&self, machine: Machine, pointer: Vec2) -> Option<Vec2> {
+        Some(self.floor_under(machine, pointer)? - self.pane(machine)?.own_position()?)
+    }
+
+    pub fn thing_under(&self, machine: Machine, pointer: Vec2) -> Option<&Thing> {
+        let at = self.floor_under(machine, pointer)?;
+        let reach = (LEAST_REACH / self.camera().scale).max(0.9);
+        let distance = |thing: &Thing| {
+            let offset = (at - Vec2::from(thing.at)).abs();
+            match thing.shape {
+                Shape::Wall { size } | Shape::Door { size, .. } => {
+                    (offset - Vec2::from(size) / 2.0).max(Vec2::ZERO).length() + reach * 0.7
+                }
+                Shape::Emitter { spawned: true, .. } | Shape::Tracer { .. } => f32::INFINITY,
+                _ => offset.length(),
+            }
+        };
+        let near =
+            self.pane(machine)?.scene()?.things.iter().filter(|thing| distance(thing) < reach);
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}

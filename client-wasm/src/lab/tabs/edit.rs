@@ -1,0 +1,107 @@
+//! Placing, setting up and wiring the level's actors.
+
+use leptos::prelude::*;
+use replab_shared::lab::{Lab, Placed, literal, quoted};
+
+use crate::lab::Desk;
+use crate::lab::widgets::{button, captioned, field, hint, live, row, select};
+
+const PLACE: &str = "Place an actor…";
+const PICK: &str = "Pick an actor…";
+const WIRE: &str = "Wire to…";
+
+/// A menu that does something with the choice, and goes back to its title.
+fn menu(
+    title: &'static str,
+    options: Memo<Vec<String>>,
+    choose: impl Fn(String) + 'static,
+) -> AnyView {
+    let options = move || [vec![title.to_owned()], options.get()].concat();
+    select(
+        title,
+        options,
+        move || title.into(),
+        move |choice| {
+            if choice != title {
+                choose(choice)
+            }
+        },
+    )
+}
+
+pub fn panel(desk: Desk) -> AnyView {
+    untrack(|| desk.let_go());
+    let names = desk.glance(Lab::placed_names);
+    let placed = desk.glance(move |lab| lab.placed(&desk.picked.read()));
+    let place =
+        move |class: String| desk.edit(|lab| lab.place(&class).map(|name| desk.picked.set(name)));
+    let chosen = move || if placed.read().is_some() { desk.picked.get() } else { PICK.into() };
+    let pick = move |name: String| desk.picked.set(if name == PICK { String::new() } else { name });
+    let can_undo = Memo::new(move |_| !desk.undos.read().is_empty());
+    let head = vec![
+        menu(PLACE, desk.glance(Lab::placeable_classes), place),
+        select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
+        live(move || can_undo.get().then(|| button("Undo", move || desk.undo())).into_any()),
+    ];
+    // A form lasts as long as its actor, so that the focus survives a change.
+    let subject = Memo::new(move |_| {
+        placed.read().as_ref().map(|placed| (desk.picked.get(), placed.class.clone()))
+    });
+    let form = live(move || match subject.get() {
+        Some((name, _)) => untrack(|| form(desk, name, names, placed)),
+        None => hint(
+            "Click an actor in a pane to set it up and wire it, or drag it to move it. A plate is a \
+             Trigger. Each change reruns the scenario from tick 0.",
+        ),
+    });
+    (row(head), form).into_any()
+}
+
+fn form(
+    desk: Desk,
+    name: String,
+    names: Memo<Vec<String>>,
+    placed: Memo<Option<Placed>>,
+) -> AnyView {
+    let name = StoredValue::new(name);
+    let others = Memo::new(move |_| {
+        names.get().into_iter().filter(|other| *other != name.get_value()).collect()
+    });
+    let wire = menu(WIRE, others, move |to| desk.edit(|lab| lab.wire(&name.get_value(), &to)));
+    let remove = button("Delete", move || desk.edit(|lab| lab.remove(&name.get_value())));
+    let targets =
+        live(move || wiring(placed.get().map(|placed| placed.targets).unwrap_or_default()));
+
+    let setting = |(index, (variable, _, choices)): (usize, (String, String, Vec<String>))| {
+        let value = move || {
+            placed.get().and_then(|p| Some(p.settings.get(index)?.1.clone())).unwrap_or_default()
+        };
+        let key = variable.clone();
+        let enter = move |typed: String| {
+            let is_text = ["Tag", "Event", "Colour", "Text"].contains(&&*key);
+            let value = if is_text { quoted(typed.trim()) } else { literal(&typed) };
+            desk.edit(|lab| lab.configure(&name.get_value(), &key, &value));
+        };
+        let control = if choices.is_empty() {
+            field(&variable, value, enter)
+        } else {
+            select(&variable, move || choices.clone(), value, enter)
+        };
+        captioned(variable, control)
+    };
+    let settings = placed.get().map(|placed| placed.settings).unwrap_or_default();
+    let settings = settings.into_iter().enumerate().map(setting).collect_view();
+    view! { {row(vec![wire, targets, remove])} <div class="settings">{settings}</div> }.into_any()
+}
+
+fn wiring(targets: Vec<(String, Option<String>)>) -> AnyView {
+    if let Some(fault) = targets.iter().find_map(|(_, fault)| fault.clone()) {
+        return view! { <p class="hint fault" role="alert">{fault}</p> }.into_any();
+    }
+    let names: Vec<_> = targets.into_iter().map(|(name, _)| name).collect();
+    hint(if names.is_empty() {
+        "It triggers nothing.".into()
+    } else {
+        format!("It triggers {}.", names.join(", "))
+    })
+}

@@ -1,0 +1,69 @@
+//! One client's link: how bad it is, and how much goes over it.
+
+use leptos::prelude::*;
+use replab_shared::lab::{Direction, Link, Machine, Quality};
+
+use super::machine_select;
+use crate::lab::Desk;
+use crate::lab::widgets::{captioned, field, hint, live, row};
+
+const PLOTTED_SECONDS: u32 = 30;
+
+/// Each has a name, its place in a link, and how many of its units make one there.
+type Setting = (&'static str, fn(&mut Quality) -> &mut f64, f64);
+const SETTINGS: [Setting; 4] = [
+    ("Delay, ms one way", |way| &mut way.delay_ms, 1.0),
+    ("Jitter, ms", |way| &mut way.jitter_ms, 1.0),
+    ("Loss, %", |way| &mut way.loss, 100.0),
+    ("Duplicates, %", |way| &mut way.duplicate, 100.0),
+];
+
+pub fn panel(desk: Desk) -> AnyView {
+    let (machine, chooser) = machine_select(desk, false);
+    let guest = move || {
+        if let Machine::Client(client) = machine.get()? { desk.guest(client) } else { None }
+    };
+    let setting = |(name, part, units): Setting| {
+        let shown = move || {
+            let amount = guest().map_or(0.0, |mut guest| *part(&mut guest.link.down));
+            ((amount * units * 100.0).round() / 100.0).to_string()
+        };
+        let enter = move |typed: String| {
+            let most = if units > 1.0 { units } else { 10_000.0 };
+            let amount = typed.trim().parse().ok().filter(|amount| (0.0..=most).contains(amount));
+            let (Some(amount), Some(guest)) = (amount, guest()) else {
+                return desk.notice.set(Some(format!("“{name}” takes a number from 0 to {most}.")));
+            };
+            let Link { mut up, mut down } = guest.link;
+            (*part(&mut up), *part(&mut down)) = (amount / units, amount / units);
+            desk.act(|lab| lab.set_link(guest.index, Link { up, down }));
+        };
+        captioned(name, field(name, shown, enter))
+    };
+    let traffic = desk.glance(move |lab| {
+        let seconds =
+            |way| guest().map(|guest| lab.bytes_per_second(guest.index, way, PLOTTED_SECONDS));
+        [Direction::Down, Direction::Up].map(|way| seconds(way).unwrap_or_default())
+    });
+    let controls =
+        [captioned("Simulated link of", chooser)].into_iter().chain(SETTINGS.map(setting));
+    view! { <div class="links">{row(controls.collect())}{live(move || plot(&traffic.read()))}</div> }.into_any()
+}
+
+fn plot([down, up]: &[Vec<usize>; 2]) -> AnyView {
+    let peak = down.iter().chain(up).copied().max().unwrap_or(0).max(1);
+    let points = |seconds: &[usize]| -> String {
+        let first = PLOTTED_SECONDS as usize - seconds.len();
+        let point = |(second, bytes)| format!("{second},{0} {1},{0} ", peak - bytes, second + 1);
+        (first..).zip(seconds).map(point).collect()
+    };
+    let [state, input] = [down, up].map(|seconds| seconds.last().copied().unwrap_or(0));
+    view! {
+        <svg class="plot" viewBox=format!("0 0 {PLOTTED_SECONDS} {peak}") preserveAspectRatio="none" aria-hidden="true">
+            <polyline points=points(down) />
+            <polyline class="up" points=points(up) />
+        </svg>
+        {hint(format!("Bytes a second over the last {PLOTTED_SECONDS} s. State (solid) {state}, input (dashed) {input}, peak {peak}."))}
+    }
+    .into_any()
+}

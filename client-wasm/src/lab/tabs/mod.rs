@@ -1,0 +1,122 @@
+//! The tabs beside the timeline. To add one, write its file and add a line to `TABS`.
+
+mod cast;
+mod compare;
+mod edit;
+mod links;
+mod packets;
+mod rules;
+mod scenario;
+mod trace;
+mod weapons;
+
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use replab_shared::lab::{Lab, Machine};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use super::Desk;
+use super::widgets::{live, select};
+
+struct Tab {
+    name: &'static str,
+    panel: fn(Desk) -> AnyView,
+    /// It takes some height from the panes.
+    is_tall: bool,
+}
+
+const TABS: &[Tab] = &[
+    Tab { name: "Compare", panel: compare::panel, is_tall: false },
+    Tab { name: "Trace", panel: trace::panel, is_tall: true },
+    Tab { name: "Packets", panel: packets::panel, is_tall: true },
+    Tab { name: "Links", panel: links::panel, is_tall: false },
+    Tab { name: "Weapons", panel: weapons::panel, is_tall: true },
+    Tab { name: "Rules", panel: rules::panel, is_tall: false },
+    Tab { name: "Cast", panel: cast::panel, is_tall: false },
+    Tab { name: "Edit", panel: edit::panel, is_tall: true },
+    Tab { name: "Scenario", panel: scenario::panel, is_tall: true },
+];
+
+fn current(desk: Desk) -> usize {
+    TABS.iter().position(|tab| tab.name == desk.tab.get()).unwrap_or(0)
+}
+
+pub fn is_tall(desk: Desk) -> bool {
+    TABS[current(desk)].is_tall
+}
+
+pub fn tabs(desk: Desk) -> AnyView {
+    let current = Memo::new(move |_| current(desk));
+    let tab = |(index, tab): (usize, &'static Tab)| {
+        let is_current = move || current.get() == index;
+        view! {
+            <button role="tab" id=format!("tab-{index}") aria-selected=move || is_current().to_string()
+                tabindex=move || if is_current() { 0 } else { -1 } on:click=move |_| desk.tab.set(tab.name)>
+                {tab.name}
+            </button>
+        }
+    };
+    let arrow = move |key: KeyboardEvent| {
+        let ahead = match key.key().as_str() {
+            "ArrowRight" => 1,
+            "ArrowLeft" => TABS.len() - 1,
+            _ => return,
+        };
+        key.stop_propagation();
+        let next = (current.get() + ahead) % TABS.len();
+        desk.tab.set(TABS[next].name);
+        let button = document().get_element_by_id(&format!("tab-{next}"));
+        let _ = button.map(|button| button.unchecked_into::<HtmlElement>().focus());
+    };
+    view! {
+        <section class="card tabs" aria-label="Tools">
+            <div role="tablist" on:keydown=arrow>{TABS.iter().enumerate().map(tab).collect_view()}</div>
+            <div role="tabpanel" tabindex="0" aria-labelledby=move || format!("tab-{}", current.get())>
+                {live(move || {
+                    let panel = TABS[current.get()].panel;
+                    untrack(|| panel(desk))
+                })}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// The actor that was picked, or else the one most worth looking at.
+fn subject(desk: Desk) -> Memo<String> {
+    desk.glance(move |lab| match desk.picked.get() {
+        picked if picked.is_empty() => lab.leading_actor(),
+        picked => picked,
+    })
+}
+
+fn actor_select(desk: Desk, subject: Memo<String>) -> AnyView {
+    let names = desk.glance(move |lab: &Lab| {
+        let mut names = lab.actor_names();
+        names.extend(Some(subject.get()).filter(|subject| !names.contains(subject)));
+        names
+    });
+    select("Actor", move || names.get(), move || subject.get(), move |name| desk.picked.set(name))
+}
+
+/// Chooses among the clients, and the server too if `with_server`. The first is chosen to begin with.
+fn machine_select(desk: Desk, with_server: bool) -> (Memo<Option<Machine>>, AnyView) {
+    let options = move || {
+        let clients = desk.guests.get().into_iter().map(|guest| Machine::Client(guest.index));
+        with_server.then_some(Machine::Server).into_iter().chain(clients).collect::<Vec<_>>()
+    };
+    let wanted = RwSignal::new(desk.playing.get_untracked().map(Machine::Client));
+    let chosen = Memo::new(move |_| {
+        wanted.get().filter(|machine| options().contains(machine)).or(options().first().copied())
+    });
+    let view = select(
+        "Machine",
+        move || options().into_iter().map(|machine| desk.title(machine)).collect(),
+        move || chosen.get().map(|machine| desk.title(machine)).unwrap_or_default(),
+        move |title| {
+            wanted.set(options().into_iter().find(|machine| desk.title(*machine) == title))
+        },
+    );
+    (chosen, view)
+}

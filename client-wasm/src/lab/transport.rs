@@ -1,0 +1,81 @@
+//! Pausing, stepping, slowing down and scrubbing, and the clock that they work.
+
+use leptos::prelude::*;
+use replab_shared::TICKS_PER_SECOND;
+
+use super::Desk;
+use super::widgets::{button, select};
+use crate::browser;
+use crate::render::open_stage;
+
+const SPEEDS: [(&str, f64); 5] =
+    [("⅒ speed", 0.1), ("¼ speed", 0.25), ("½ speed", 0.5), ("Full speed", 1.0), ("4× speed", 4.0)];
+/// A longer gap between frames is let go, and not caught up with.
+const LONGEST_FRAME_SECONDS: f64 = 0.2;
+
+/// In each frame, runs the ticks that are due and then draws.
+pub fn start_clock(desk: Desk) {
+    let mut last_frame = browser::now();
+    // How far the picture has come from the last tick but one to the last.
+    let mut progress = 1.0;
+    open_stage(move |stage| {
+        let now = browser::now();
+        let seconds = (now - std::mem::replace(&mut last_frame, now)).min(LONGEST_FRAME_SECONDS);
+        if desk.is_paused.get_untracked() {
+            progress = 1.0;
+        } else {
+            progress += seconds * untrack(|| desk.speed()) * f64::from(TICKS_PER_SECOND);
+        }
+        // A scenario that is too heavy to keep up with runs slowly, and leaves the page usable.
+        while progress > 1.0 {
+            desk.step();
+            progress =
+                if browser::now() - now < LONGEST_FRAME_SECONDS { progress - 1.0 } else { 1.0 };
+        }
+        desk.catch_up_screens();
+        let time = f64::from(desk.shown()) - 1.0 + progress;
+        if time != desk.time.get_untracked() {
+            desk.time.set(time);
+        }
+        let (picked, playing) = (desk.picked.read_untracked(), desk.playing.get_untracked());
+        desk.screens.write_value().draw(stage, time, &picked, playing);
+    });
+}
+
+pub fn transport(desk: Desk) -> AnyView {
+    let tick = desk.watch(move |_| desk.shown());
+    let first = desk.watch(|lab| *lab.span().start());
+    let last = desk.watch(|lab| lab.span().end().saturating_sub(1));
+    let back = move || {
+        desk.pause();
+        desk.seek(desk.shown().saturating_sub(1).max(first.get_untracked()));
+    };
+    let step = move || {
+        desk.pause();
+        desk.step();
+    };
+    let toggle =
+        move |_| if desk.is_paused.get() { desk.is_paused.set(false) } else { desk.pause() };
+    let scrub = move |moved| {
+        desk.pause();
+        event_target_value(&moved).parse().into_iter().for_each(|tick| desk.seek(tick));
+    };
+    let speed = move || SPEEDS.iter().find(|s| s.1 == desk.speed()).map_or("", |s| s.0).to_owned();
+    let choose =
+        move |name: String| desk.chosen_speed.set(SPEEDS.iter().find(|s| s.0 == name).map(|s| s.1));
+    view! {
+        <div class="transport">
+            {button("Back", back)}
+            <button class="toggle" class:paused=desk.is_paused on:click=toggle>
+                {move || if desk.is_paused.get() { "Run" } else { "Pause" }}
+            </button>
+            {button("Step", step)}
+            {select("Speed", || SPEEDS.map(|speed| speed.0.to_owned()).into(), speed, choose)}
+            // The value must follow the bounds, or the browser would clamp it to the old ones.
+            <input type="range" aria-label="Tick" min=first max=last on:input=scrub
+                prop:value=move || { last.track(); tick.get() } />
+            <p class="tick">"tick "{tick}</p>
+        </div>
+    }
+    .into_any()
+}

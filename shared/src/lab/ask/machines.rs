@@ -1,0 +1,146 @@
+//! Who is there, on what link, and under which rules.
+
+use std::sync::Arc;
+
+use crate::engine::ClassId;
+use crate::game::pawn::life;
+use crate::game::{EMITTER, NETWORK_TRIGGER};
+use crate::lab::{Lab, Link, Machine, Rules, Run, quoted};
+use crate::scenario::Action;
+use crate::view::{Point, Scene, Shape, Thing};
+
+const CLASSIC: &str = "bClassic";
+/// Set in a ghost's key, and in no actor's.
+const GHOST_KEY: u64 = 1 << 63;
+
+/// A client that has not left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guest {
+    /// Its place among the scenario's clients.
+    pub index: usize,
+    pub name: Arc<str>,
+    /// Decides its colour.
+    pub seat: u32,
+    pub join: u32,
+    pub is_playing: bool,
+    pub has_bot: bool,
+    pub link: Link,
+}
+
+/// These answers take in the steps of the next tick, so that a change made in a pause shows at once.
+impl Lab {
+    pub fn guests(&self) -> Vec<Guest> {
+        let world = &self.run.server().world;
+        let seats = self.run.seats.iter().zip(&self.scenario().clients).enumerate();
+        let guests =
+            seats.filter(|(_, (seat, _))| !seat.has_left).map(|(index, (seat, plan))| Guest {
+                index,
+                name: seat.name.clone(),
+                seat: world
+                    .find(&seat.name)
+                    .map_or(index as u32, |pawn| world.get(pawn, life::SEAT)),
+                join: plan.join,
+                is_playing: self.run.client(index).is_some_and(|client| client.is_playing()),
+                has_bot: seat.bot.is_some(),
+                link: Link { up: seat.up.quality, down: seat.down.quality },
+            });
+        let mut guests: Vec<_> = guests.collect();
+        for step in self.steps_due() {
+            let guest = guests.iter_mut().find(|guest| step.on == Machine::Client(guest.index));
+            match (guest, &step.action) {
+                (Some(guest), Action::Link(link)) => guest.link = *link,
+                (Some(guest), Action::Bot(plays)) => guest.has_bot = *plays,
+                _ => {}
+            }
+        }
+        guests
+    }
+
+    /// The rules that every client has been given.
+    pub fn rules(&self) -> Rules {
+        let mut rules = self.run.rules;
+        for step in self.steps_due() {
+            if let (Machine::Server, Action::Rules(changes)) = (step.on, &step.action) {
+                rules.switch(changes);
+            }
+        }
+        rules
+    }
+
+    /// Whether the NetworkTriggers have `bClassic`. None if there are none.
+    pub fn is_classic(&self) -> Option<bool> {
+        let world = &self.run.server().world;
+        let first = *world.all(NETWORK_TRIGGER).first()?;
+        let path = format!("{}.{CLASSIC}", world.name(first));
+        let due = self.steps_due().filter_map(|step| match &step.action {
+            Action::Set { path: set, to } if *set == path && step.on == Machine::Server => {
+                to.as_bool()
+            }
+            _ => None,
+        });
+        due.last()
+            .or(world.show_variable(first, world.class_of(first).variable(CLASSIC)?).as_bool())
+    }
+
+    /// Sets `bClassic` on every NetworkTrigger.
+    pub fn set_classic(&mut self, is_on: bool) -> Result<(), String> {
+        let (world, tick) = (&self.run.server().world, self.tick());
+        let path = |id: &_| quoted(&format!("{}.{CLASSIC}", world.name(*id)));
+        let paths: Vec<_> = world.all(NETWORK_TRIGGER).iter().map(path).collect();
+        self.branch(tick, |draft| {
+            for path in paths {
+                draft.write(tick, Machine::Server, &[("set", path), ("to", is_on.to_string())]);
+            }
+        })
+    }
+
+    /// How many actors a machine holds, and how many of them are emitters.
+    pub fn census(&self, machine: Machine) -> [usize; 2] {
+        let world = self.run.world(machine);
+        [ClassId::ACTOR, EMITTER].map(|class| world.map_or(0, |world| world.all(class).len()))
+    }
+}
+
+impl Lab {
+    /// Two corners of the part of the floor that is in use, with some room round it.
+    pub fn extent(&self) -> [Point; 2] {
+        const ROOM_METRES: f32 = 5.0;
+        let scene = self.run.server().scene();
+        let starts = self.scenario().clients.iter().map(|client| client.setup.location);
+        let middle = self.scenario().level.floor.scaled(0.5);
+        let starts = starts.map(|at| at.unwrap_or(middle).metres().map(|metres| metres as f32));
+        let places: Vec<_> = scene.things.iter().map(|thing| thing.at).chain(starts).collect();
+        let along = |axis: usize| places.iter().map(move |at| at[axis]);
+        let low =
+            |axis| along(axis).reduce(f32::min).map_or(0.0, |low| (low - ROOM_METRES).max(0.0));
+        let high = |axis: usize| {
+            let high = along(axis).reduce(f32::max).unwrap_or(f32::MAX);
+            (high + ROOM_METRES).min(scene.floor[axis])
+        };
+        let is_small = scene.floor.iter().all(|side| *side <= 4.0 * ROOM_METRES);
+        if is_small { [[0.0; 2], scene.floor] } else { [[0, 1].map(low), [0, 1].map(high)] }
+    }
+}
+
+impl Run {
+    /// Empty for a client that is not in the game.
+    pub fn scene(&self, machine: Machine) -> Scene {
+        self.world(machine).map(Scene::of).unwrap_or_default()
+    }
+}
+
+impl Scene {
+    /// Adds an outline for each pawn where the server's scene has it, unless it is there already.
+    pub fn add_ghosts(&mut self, server: &Scene) {
+        let is_in_place =
+            |pawn: &Thing| self.things.iter().any(|t| (t.key, t.at) == (pawn.key, pawn.at));
+        let ghost = |thing: &Thing| {
+            let mut ghost = Thing { key: thing.key | GHOST_KEY, held: false, ..thing.clone() };
+            let Shape::Pawn(pawn) = &mut ghost.shape else { return None };
+            pawn.flashlight = false;
+            (!pawn.dead && !self.things.is_empty() && !is_in_place(thing)).then_some(ghost)
+        };
+        let ghosts: Vec<_> = server.things.iter().filter_map(ghost).collect();
+        self.things.splice(0..0, ghosts);
+    }
+}

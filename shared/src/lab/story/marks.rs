@@ -1,0 +1,113 @@
+//! Picks the few entries of a tick that a person would point at.
+
+use serde_json::Value as Json;
+
+use super::phrase::label;
+use crate::engine::{ActorId, World};
+use crate::game::{EMITTER_SPAWNER, INVENTORY, PAWN};
+use crate::lab::journal::Journal;
+use crate::lab::{Entry, Kind, Machine, Run, Ticket};
+
+const MOST_PER_MACHINE_AND_TICK: usize = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// A variable or a call is first put into a packet.
+    Departure,
+    Arrival,
+    /// An emitter did something.
+    Effect,
+    /// Something came to nothing.
+    Nothing,
+    /// The trace has a sentence about it, such as a wrong prediction.
+    Remark,
+    Step,
+    Join,
+    Leave,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub entry: u64,
+    pub tick: u32,
+    pub on: Machine,
+    pub topic: Topic,
+    pub label: String,
+    /// How much it matters beside others, from 0 to 4.
+    pub weight: u32,
+}
+
+impl Mark {
+    pub(in crate::lab) fn of_last_tick(journal: &Journal, run: &Run) -> Vec<Self> {
+        let tick = run.tick() - 1;
+        let mut marks: Vec<Self> = Vec::new();
+        for entry in journal.entries(tick..tick + 1).filter(|entry| !entry.replay) {
+            let on = run.machine(&entry.on);
+            let here = || marks.iter().filter(|mark| mark.on == on);
+            if here().count() < MOST_PER_MACHINE_AND_TICK
+                && let Some((topic, label, weight)) = notice(entry, on, journal, run)
+                && !here().any(|mark| (mark.topic, &mark.label) == (topic, &label))
+            {
+                marks.push(Self { entry: entry.id, tick, on, topic, label, weight });
+            }
+        }
+        marks
+    }
+}
+
+fn notice(
+    entry: &Entry,
+    on: Machine,
+    journal: &Journal,
+    run: &Run,
+) -> Option<(Topic, String, u32)> {
+    let world = run.world(on);
+    let actor = || world?.find(entry.actor.as_ref()?);
+    let effect = || {
+        let (world, id) = world.zip(actor())?;
+        Some(world.show_variable(id, world.class_of(id).variable("Effect")?).as_str()?.to_owned())
+    };
+    let weight = || world.zip(actor()).map_or(0, |(world, id)| weight_of(world, id, entry));
+    let is_client = on != Machine::Server;
+    Some(match (entry.kind, &*entry.name) {
+        (Kind::Skip, _) => (Topic::Nothing, "nothing".into(), 4),
+        (Kind::Join, name) => {
+            (Topic::Join, format!("{name} joins"), if entry.tick > 60 { 4 } else { 1 })
+        }
+        (Kind::Leave, name) => (Topic::Leave, format!("{name} leaves"), 3),
+        (Kind::Step, name) => (Topic::Step, name.into(), 2),
+        (Kind::Log, _) => (Topic::Remark, "log".into(), 2),
+        (Kind::Correct, _) => (Topic::Remark, "corrected".into(), 1),
+        (Kind::Receive, _) if entry.why.is_some() => (Topic::Remark, "echo".into(), 4),
+        (Kind::Carry, _) => {
+            let crossings = journal.crossings(entry.tick..entry.tick + 1);
+            let crossing = crossings.into_iter().find(|crossing| crossing.carry == entry.id)?;
+            let is_first = crossing.first_sent == crossing.sent && !crossing.is_opening;
+            (is_first && crossing.ticket != Ticket::Close).then_some(())?;
+            (Topic::Departure, label(entry), weight())
+        }
+        (Kind::Receive | Kind::Arrive, _) => {
+            journal.delivery(entry, run).filter(|crossing| !crossing.is_opening)?;
+            (Topic::Arrival, label(entry), weight())
+        }
+        (Kind::Set, "Bursts") if is_client && entry.value != 0 => (Topic::Effect, effect()?, 4),
+        (Kind::Set, "bActive") if is_client => {
+            let prefix = if entry.value == Json::Bool(true) { "" } else { "no " };
+            (Topic::Effect, format!("{prefix}{}", effect()?), 4)
+        }
+        (Kind::Call, "Trigger") if is_client && world?.is_a(actor()?, EMITTER_SPAWNER) => {
+            (Topic::Effect, effect()?, 4)
+        }
+        _ => return None,
+    })
+}
+
+/// The level's devices come first. A weapon's state changes all the time, and comes last.
+fn weight_of(world: &World, actor: ActorId, entry: &Entry) -> u32 {
+    match (entry.ticket, &*entry.name) {
+        _ if world.is_a(actor, INVENTORY) => 0,
+        (_, "ShowShot" | "Knockback") => 0,
+        (Some(Ticket::Variable(_)), _) if !world.is_a(actor, PAWN) => 3,
+        _ => 2,
+    }
+}

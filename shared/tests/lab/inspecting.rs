@@ -1,0 +1,115 @@
+use replab_shared::lab::{Comparison, Direction, Link, Quality, Reach};
+
+use super::*;
+
+fn compare(lab: &Lab, actor: &str) -> Comparison {
+    let all = machines(lab);
+    let columns = ["A", "server", "B"].map(|name| (name, &all[name]));
+    Comparison::of(lab.scenario().level(), actor, &columns).unwrap()
+}
+
+fn differences(lab: &Lab, actor: &str) -> Vec<(String, Vec<bool>)> {
+    let rows =
+        compare(lab, actor).rows.into_iter().filter(|row| row.cells.iter().any(|c| c.differs));
+    rows.map(|row| (row.variable, row.cells.iter().map(|cell| cell.differs).collect())).collect()
+}
+
+#[test]
+fn a_variable_differs_only_while_its_packet_is_in_flight() {
+    let in_flight = lab_at(RELAY, 47);
+    assert_eq!(
+        differences(&in_flight, "Relay"),
+        [("TriggerCount".into(), vec![false, false, true])]
+    );
+    assert_eq!([0, 1].map(|client| in_flight.differing(client).len()), [0, 1]);
+
+    let settled = lab_at(RELAY, 60);
+    for actor in ["Relay", "Sparks", "A", "B"] {
+        assert_eq!(differences(&settled, actor), [], "{actor}");
+    }
+    assert!(settled.differing(1).is_empty());
+}
+
+#[test]
+fn compare_says_what_is_local_and_who_lacks_the_actor() {
+    let lab = lab_at(RELAY, 60);
+    let row = |actor, name: &str| {
+        compare(&lab, actor).rows.into_iter().find(|r| r.variable == name).unwrap()
+    };
+    assert_eq!(row("Relay", "OldTriggerCount").reach, Reach::Nobody);
+    assert_eq!(row("A", "PendingWeapon").reach, Reach::Owner);
+    let bursts: Vec<_> = row("Sparks", "Bursts").cells.into_iter().map(|cell| cell.value).collect();
+    assert_eq!(bursts, [Some("1".into()), None, Some("1".into())]);
+}
+
+#[test]
+fn the_fields_of_every_packet_account_for_every_bit() {
+    let text = r#"level = "arena"
+        client = [
+          { name = "A", inventory = ["Rocket"], link = { delay_ms = 90, jitter_ms = 150, loss = 0.2, duplicate = 0.1 } },
+          { name = "B", join = 30 },
+        ]
+        step = [
+          { tick = 0, on = "A", input = { move = [1, 0], fire = true } },
+          { tick = 30, on = "A", call = "A.SwitchWeapon", args = [5] },
+          { tick = 40, on = "A", call = "A.Toggle" },
+          { tick = 35, on = "B", bot = true },
+        ]"#;
+    let lab = lab_at(text, 110);
+    assert!(lab.packets().count() > 300);
+    for packet in lab.packets() {
+        let fields = lab.packet_fields(packet.id).unwrap_or_else(|| panic!("{:?}", packet.id));
+        let end = fields.iter().fold(0, |end, field| {
+            assert_eq!(field.bits.start, end);
+            field.bits.end
+        });
+        assert_eq!(end, packet.bytes.len() * 8, "{:?}", packet.id);
+    }
+}
+
+#[test]
+fn bytes_per_second_add_up_to_the_reports_traffic() {
+    let report = Report::of(&Scenario::parse(RELAY).unwrap(), false).unwrap().to_json();
+    let seconds = lab_at(RELAY, 300).bytes_per_second(1, Direction::Down, 30);
+    assert_eq!(
+        (seconds.len(), &Json::from(seconds.iter().sum::<usize>())),
+        (10, &report["traffic"]["B"]["down"])
+    );
+}
+
+#[test]
+fn a_switch_lights_its_stages_on_the_owner_first_and_then_on_the_server() {
+    let mut lab = lab_at(RELAY, 100);
+    lab.add_step(A, &[("call", "'A.SwitchWeapon'".into()), ("args", "[1]".into())]).unwrap();
+    lab.seek(110);
+    let reached = |lab: &Lab, on, stage: &str| {
+        lab.armoury(0, on).unwrap().stages.into_iter().find(|(name, _)| *name == stage).unwrap().1
+    };
+    let both = |lab: &Lab, stage| [A, Machine::Server].map(|on| reached(lab, on, stage));
+    assert_eq!(both(&lab, "PutDown"), [Some(100), Some(103)]);
+    assert_eq!(both(&lab, "RaiseUp"), [Some(108), None]);
+    let chain = lab.armoury(0, Machine::Server).unwrap().chain;
+    let roles: Vec<_> =
+        chain.iter().map(|item| (&*item.class, item.is_weapon, item.is_pending)).collect();
+    assert_eq!(roles, [("Cloak", false, false), ("Pistol", true, false), ("Hammer", false, true)]);
+
+    lab.seek(140);
+    assert_eq!(both(&lab, "ChangedWeapon down the chain"), [Some(108), Some(111)]);
+    assert_eq!(both(&lab, "Idle"), [Some(123), Some(126)]);
+    assert_eq!(both(&lab, "DropDecoration"), [None, None]);
+}
+
+#[test]
+fn switches_and_links_show_a_change_at_once_and_keep_it() {
+    let mut lab = lab_at(RELAY, 60);
+    let link = Link { up: Quality { loss: 0.25, ..Quality::default() }, down: Quality::default() };
+    lab.set_link(1, link).unwrap();
+    lab.set_classic(true).unwrap();
+    lab.add_step(Machine::Server, &[("rules", "{ interpolation = false }".into())]).unwrap();
+    for tick in [60, 90] {
+        lab.seek(tick);
+        assert_eq!((lab.guests()[1].link, lab.is_classic()), (link, Some(true)));
+        assert!(!lab.rules().interpolation);
+    }
+    assert_eq!(machines(&lab)["B"]["Relay"]["bClassic"], true);
+}

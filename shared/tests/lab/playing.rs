@@ -1,0 +1,106 @@
+use replab_shared::Command;
+use replab_shared::lab::{Errand, Hand};
+use replab_shared::view::Anim;
+
+use super::*;
+
+/// Plays A with every kind of input, and returns the machines after each tick.
+fn play_by_hand(lab: &mut Lab) -> Vec<Json> {
+    let commands = [
+        Command::SwitchWeapon(1),
+        Command::NextWeapon,
+        Command::PrevWeapon,
+        Command::SwitchToBestWeapon,
+        Command::Grab,
+        Command::ThrowWeapon,
+    ];
+    let tick = |turn: usize| {
+        let hand = Hand {
+            movement: [(turn / 9 % 3) as f32 - 1.0, 1.0 / 3.0],
+            aim: Some(turn as f32 * 7.3 - 180.0),
+            fire: turn % 20 > 15,
+            commands: commands
+                .get(turn / 12)
+                .filter(|_| turn % 12 == 1)
+                .into_iter()
+                .copied()
+                .collect(),
+            toggles_flashlight: turn == 5,
+            emote: (turn == 8).then_some(Anim::Dance),
+        };
+        lab.play(0, &hand).unwrap();
+        lab.advance();
+        machines(lab)
+    };
+    (0..80).map(tick).collect()
+}
+
+#[test]
+fn hand_play_replays_exactly_from_the_text_whatever_its_layout() {
+    let layouts = [
+        FIRST_SCREEN,
+        RELAY,
+        "client = [{ name = 'A' }] # no steps, and no last newline",
+        "\u{feff}Step = []\r\nTICKS = 9\r\nclient = [{ name = 'A' }]\r\n",
+        "[[client]]\nname = 'A'\n[[step]]\ntick = 50\non = 'A'\nbot = True\n[rules]\nprediction = false",
+        "client = [{ name = 'A' }]\n[rules]\ninterpolation = false\n",
+    ];
+    for text in layouts {
+        let mut lab = lab_at(text, 30);
+        let played = play_by_hand(&mut lab);
+        assert_eq!(played[79]["server"]["A"]["Emote"]["Anim"], "dance", "{text}");
+        assert_eq!(played[79]["server"]["A"]["bFlashlightOn"], true);
+        assert_eq!(played[79], machines_of_file(&lab));
+
+        let mut replay = lab_at(lab.text(), 30);
+        for machines_then in played {
+            replay.advance();
+            assert_eq!(machines(&replay), machines_then, "{text}");
+        }
+        replay.seek(40);
+        replay.play(0, &Hand { movement: [0.0, -1.0], ..Hand::default() }).unwrap();
+        replay.seek(45);
+        assert_eq!(machines(&replay), machines_of_file(&replay), "{text}");
+        assert!(!replay.text().contains("ThrowWeapon"));
+    }
+}
+
+#[test]
+fn a_hand_that_changes_nothing_records_nothing() {
+    let mut lab = lab_at(RELAY, 30);
+    lab.play(0, &Hand::default()).unwrap();
+    assert_eq!(lab.text(), RELAY);
+}
+
+#[test]
+fn a_still_hand_overrules_the_scenarios_own_input() {
+    let mut lab = first_screen_at(30);
+    for _ in 0..100 {
+        lab.play(0, &Hand::default()).unwrap();
+        lab.advance();
+    }
+    assert_eq!(machines(&lab)["server"]["Relay"]["TriggerCount"], 0);
+}
+
+#[test]
+fn a_full_scenario_refuses_more_play_and_stays_readable() {
+    let mut lab = lab_at(&format!("{RELAY}#{}", " ".repeat(4_140_000)), 30);
+    let refusal = lab.play(0, &Hand { fire: true, ..Hand::default() }).unwrap_err();
+    assert!(refusal.contains("full"));
+    assert!(Lab::new(lab.text()).is_ok());
+}
+
+#[test]
+fn an_errand_steps_on_the_plate_once_from_on_it_or_off_it() {
+    for start in [30, 65] {
+        let mut lab = first_screen_at(start);
+        let count = |lab: &Lab| machines(lab)["server"]["Relay"]["TriggerCount"].as_u64().unwrap();
+        let (before, mut errand) = (count(&lab), Errand::to_plate(&lab, 0, "").unwrap());
+        while let Some(hand) = errand.next(&lab) {
+            lab.play(0, &hand).unwrap();
+            lab.advance();
+        }
+        lab.seek(lab.tick() + 4);
+        assert_eq!(count(&lab), before + 1);
+    }
+}

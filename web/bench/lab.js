@@ -1,0 +1,87 @@
+// Measures the Lab in Chromium, and `replab run`. It prints figures and judges none.
+// docs/lab.md says how to run it. Times are CPU time, so other work on the machine counts for less.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { openLab } from "../tests/support/lab.js";
+import { REPLAB, hostStatically } from "../tests/support/servers.js";
+
+const MINUTE = 60 * 30;
+const level = (name) => readFileSync(new URL(`../../shared/levels/${name}.toml`, import.meta.url));
+const SCENARIOS = {
+  "first screen": `${level("plate")}`,
+  "arena, two bots": `${level("arena")}\n${level("visitors")}`,
+};
+
+function spread(times) {
+  const at = (share) => times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
+  return `median ${at(0.5).toFixed(1)}, 95% ${at(0.95).toFixed(1)}, worst ${at(1).toFixed(1)} ms`;
+}
+
+/** Returns a function that tells how long the page's script, style and layout took over some work. */
+async function stopwatch(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const read = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
+  };
+  return async (work, argument) => {
+    const before = await read();
+    await page.evaluate(work, argument);
+    return (await read()) - before;
+  };
+}
+
+async function scrubAndDraw(tick) {
+  const slider = document.querySelector('[aria-label="Tick"]');
+  slider.value = tick;
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  await new Promise((resolve) => setTimeout(resolve));
+  window.rig.frame();
+}
+
+for (const [name, text] of Object.entries(SCENARIOS)) {
+  test(`the Lab: ${name}`, async (t) => {
+    const viewport = { width: 1440, height: 900 };
+    const lab = await openLab(t, await hostStatically(t), { viewport });
+    await lab.load(`ticks = ${60 * MINUTE}\n${text}`);
+    await lab.tab("Compare");
+    await lab.step(150);
+    await lab.press("Run");
+    const time = await stopwatch(lab.page);
+    const frames = [];
+    while (frames.length < 240) frames.push(await time(() => window.rig.frame()));
+    t.diagnostic(`a frame at full speed: ${spread(frames)}`);
+
+    await lab.scrubTo(10 * MINUTE - 1);
+    const scrubs = [];
+    while (scrubs.length < 60) {
+      scrubs.push(await time(scrubAndDraw, (scrubs.length * 7919 + 101) % (10 * MINUTE)));
+    }
+    t.diagnostic(`a scrub: ${spread(scrubs)}`);
+
+    const sizes = [];
+    for (let minutes = 10; minutes <= 60; minutes += 10) {
+      await lab.scrubTo(minutes * MINUTE - 1);
+      sizes.push(await lab.page.evaluate("Math.round(wasm_memory.buffer.byteLength / 1e6)"));
+    }
+    t.diagnostic(`memory after each ten minutes: ${sizes.join(", ")} MB`);
+  });
+
+  test(`replab run: ${name}`, (t) => {
+    const folder = mkdtempSync(path.join(tmpdir(), "replab-bench-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const file = path.join(folder, "scenario.toml");
+    writeFileSync(file, text);
+    for (const ticks of [10 * MINUTE, 100 * MINUTE]) {
+      const timed = 'TIMEFORMAT="%U %S"; time "$0" run "$1" --ticks "$2"';
+      const { stderr } = spawnSync("bash", ["-c", timed, REPLAB, file, ticks]);
+      const [user, system] = `${stderr}`.split(" ").map(Number);
+      const pace = Math.round(ticks / 30 / (user + system));
+      t.diagnostic(`${ticks} ticks: ${(user + system).toFixed(2)} s, ${pace} times real time`);
+    }
+  });
+}
