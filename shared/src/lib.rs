@@ -35,6 +35,8 @@ mod net;
 #[doc(hidden)]
 pub mod probe;
 mod scenario;
+#[doc(hidden)]
+pub mod script;
 mod server;
 #[doc(hidden)]
 pub mod view;

@@ -29,6 +29,8 @@ struct Applied {
     is_spawn: bool,
     /// The variables in which it overwrote a newer value of the client's own.
     overwrote: Mask,
+    /// The variables that the client did not already hold with those values.
+    changed: Mask,
 }
 
 #[derive(Clone)]
@@ -169,8 +171,9 @@ impl Replica {
         }
         let own = self.own_writes.iter().filter(|(of, ..)| *of == id);
         let overwrote = changed & own.fold(0, |all, (_, written, _)| all | written);
-        let applied =
-            Applied { update, is_first: open.is_some(), is_spawn: spawn.is_some(), overwrote };
+        let (is_first, is_spawn) = (open.is_some(), spawn.is_some());
+        let changed = if is_spawn { Mask::MAX } else { changed };
+        let applied = Applied { update, is_first, is_spawn, overwrote, changed };
         (brings_something && world.holds(id)).then_some(applied)
     }
 
@@ -194,7 +197,8 @@ fn as_received(value: &Value, world: &World) -> Value {
     value.keeping_references(&|id| !(world.holds(id) && world.has_authority(id)))
 }
 
-fn announce(world: &mut World, Applied { update, is_first, is_spawn, overwrote }: &Applied) {
+fn announce(world: &mut World, applied: &Applied) {
+    let Applied { update, is_first, is_spawn, overwrote, changed } = applied;
     let id = update.id;
     let mut cause = None;
     if world.trace.is_on() && *is_first {
@@ -215,7 +219,9 @@ fn announce(world: &mut World, Applied { update, is_first, is_spawn, overwrote }
             let entry = world.variable_entry(Kind::Receive, id, received.slot);
             cause = world.trace.record(Entry { ticket, why, ..entry });
         }
-        notifications.push((received.slot, cause));
+        if !world.rules.ue5 || changed >> received.slot & 1 == 1 {
+            notifications.push((received.slot, cause));
+        }
     }
 
     world.is_opening_update = *is_first;

@@ -31,8 +31,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(super) fn new(welcome: Welcome, rules: Rules, trace: Tracer) -> Self {
-        let mut world = World::load(&welcome.level, Some(welcome.name), 0, trace);
-        world.rules = rules;
+        let world = World::load_with_rules(&welcome.level, Some(welcome.name), 0, trace, rules);
         Self {
             world,
             replica: Replica::new(&welcome.level),

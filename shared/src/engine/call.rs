@@ -5,7 +5,7 @@ use super::trace::{Entry, Kind};
 use super::{ActorId, ClassId, Func, Function, Params, Route, Value, World};
 
 /// Deeper than any cascade of triggers, and shallow enough for a browser's stack.
-const MAX_CALL_DEPTH: u32 = 100;
+pub(crate) const MAX_CALL_DEPTH: u32 = 100;
 
 /// A call as it travels between machines.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,8 +50,7 @@ impl World {
 
     /// Calls one of the engine's own events if the actor's class has its own version of it.
     pub(super) fn raise(&mut self, id: ActorId, event: Func<()>) {
-        let body = |class: ClassId| &self.classes()[class].functions[event.slot].body;
-        if !std::sync::Arc::ptr_eq(body(self.class_id(id)), body(ClassId::ACTOR)) {
+        if self.class_of(id).overrides(event.slot, self.classes()) {
             self.call(id, event, ());
         }
     }
@@ -96,13 +95,15 @@ impl World {
             };
         }
         match route {
-            Route::Plain if self.get(id, actor::ROLE) < Role::AutonomousProxy => {
-                Verdict::NotSimulated
-            }
+            Route::Plain if !self.runs_plain_functions(id) => Verdict::NotSimulated,
             Route::Server if self.owns(id) && !self.has_authority(id) => Verdict::Send,
             Route::Server => Verdict::NotOwner,
             _ => Verdict::Run,
         }
+    }
+
+    pub fn runs_plain_functions(&self, id: ActorId) -> bool {
+        self.is_server() || self.rules.ue5 || self.get(id, actor::ROLE) >= Role::AutonomousProxy
     }
 
     /// On the server: the player's pawn that the actor's Owner chain leads to.
@@ -118,7 +119,7 @@ impl World {
     pub fn run(&mut self, id: ActorId, function: usize, args: &[Value]) -> Vec<Value> {
         let Some(found) = self.function(id, function) else { return Vec::new() };
         let (body, is_effect) = (found.body.clone(), found.effect);
-        if self.call_depth == MAX_CALL_DEPTH {
+        if self.call_depth >= MAX_CALL_DEPTH {
             let name = found.name.clone();
             self.skip(Some(id), &name, |_| {
                 format!("Calls were nested {MAX_CALL_DEPTH} deep, so this one was abandoned.")
@@ -136,6 +137,7 @@ impl World {
             self.trace.replaying = false;
         }
         let cause = self.trace_call(Kind::Call, id, function, args).or(self.trace.cause);
+        self.script.burn(super::TRACED_COST);
         self.call_depth += 1;
         let result = self.because(cause, |world| body(world, id, args));
         self.call_depth -= 1;
@@ -158,7 +160,7 @@ impl World {
         let function = self.function(id, slot).filter(|function| !function.untraced)?;
         let args = function.params.iter().zip(args).map(|(ty, arg)| self.show(ty, arg)).collect();
         let entry = Entry::new(kind, Some(self.name(id)), function.name.clone());
-        self.trace.record(Entry { value: args, ..entry })
+        self.trace.record(Entry { value: args, line: function.line, ..entry })
     }
 
     /// Lets what the actor does at a later tick be traced back to what is running now.

@@ -59,6 +59,11 @@ impl Condition {
     pub const OWNER: Self = Self(0b1010);
     pub const INITIAL: Self = Self(0b1100);
 
+    /// `holds` takes `bNetInitial` and `bNetOwner`.
+    pub fn from_fn(mut holds: impl FnMut(bool, bool) -> bool) -> Self {
+        Self((0..4).map(|case| u8::from(holds(case & 2 != 0, case & 1 != 0)) << case).sum())
+    }
+
     pub(super) fn case(initial: bool, owner: bool) -> usize {
         usize::from(initial) << 1 | usize::from(owner)
     }
@@ -103,6 +108,9 @@ pub(crate) type Body = Arc<dyn Fn(&mut World, ActorId, &[Value]) -> Vec<Value> +
 pub(crate) struct Function {
     pub name: Text,
     pub params: Vec<Type>,
+    /// What stands in for each of the last parameters, which a caller may leave out.
+    pub optional: Vec<Value>,
+    pub returns: Option<Type>,
     pub route: Route,
     pub reliable: bool,
     /// A player asks for it in the numbered input stream, like movement.
@@ -111,7 +119,17 @@ pub(crate) struct Function {
     pub effect: bool,
     /// Only there to be overridden, and would say nothing new in the trace.
     pub untraced: bool,
+    /// Where a script declares it.
+    pub line: Option<u32>,
     pub body: Body,
+}
+
+impl Function {
+    /// What a parameter is when the caller leaves it out.
+    pub fn omitted(&self, index: usize) -> Value {
+        let given = (index + self.optional.len()).checked_sub(self.params.len());
+        given.map_or_else(|| self.params[index].zero(), |index| self.optional[index].clone())
+    }
 }
 
 #[derive(Clone)]
@@ -124,6 +142,8 @@ pub(crate) struct Class {
     pub presence: Presence,
     /// Only there to be extended.
     pub is_abstract: bool,
+    /// A script declares it.
+    pub is_scripted: bool,
     /// Its Location and Aim travel in the motion stream, not as variables.
     pub moves: bool,
     /// Runs every tick on each machine that holds the actor.
@@ -149,6 +169,12 @@ impl Class {
         self.replicated.iter().fold(0, |all, mask| all | mask)
     }
 
+    /// Whether it has its own version of one of Actor's events.
+    pub fn overrides(&self, event: usize, classes: &Classes) -> bool {
+        let inherited = classes[ClassId::ACTOR].functions.get(event);
+        inherited.is_none_or(|of_actor| !Arc::ptr_eq(&of_actor.body, &self.functions[event].body))
+    }
+
     pub fn is_a(&self, ancestor: ClassId) -> bool {
         self.lineage.contains(&ancestor)
     }
@@ -163,19 +189,29 @@ impl Class {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Classes(pub(super) Vec<Class>);
+pub(crate) struct Classes {
+    pub(super) tables: Vec<Class>,
+    /// The scripts whose classes follow the built-in ones.
+    pub sources: Arc<[Text]>,
+    /// The tables as they were before those scripts.
+    pub before_scripts: Option<Arc<Classes>>,
+}
 
 impl Classes {
+    pub fn built_in(&self) -> &Self {
+        self.before_scripts.as_deref().unwrap_or(self)
+    }
+
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.tables.len()
     }
 
     pub fn id(&self, index: usize) -> Option<ClassId> {
-        (index < self.0.len()).then(|| ClassId::new(index))
+        (index < self.tables.len()).then(|| ClassId::new(index))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ClassId, &Class)> {
-        self.0.iter().enumerate().map(|(index, class)| (ClassId::new(index), class))
+        self.tables.iter().enumerate().map(|(index, class)| (ClassId::new(index), class))
     }
 
     pub fn named(&self, name: &str) -> Option<ClassId> {
@@ -186,6 +222,6 @@ impl Classes {
 impl Index<ClassId> for Classes {
     type Output = Class;
     fn index(&self, id: ClassId) -> &Class {
-        &self.0[id.index()]
+        &self.tables[id.index()]
     }
 }

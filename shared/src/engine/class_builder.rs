@@ -14,13 +14,26 @@ type Native<P, R> = fn(&mut World, ActorId, P) -> R;
 impl Classes {
     /// Adds a class that starts as a copy of its parent.
     pub fn add(&mut self, name: &str, parent: ClassId, declare: impl FnOnce(&mut ClassBuilder)) {
-        let mut class = self.0.get(parent.index()).cloned().unwrap_or_else(blank);
+        let mut builder = ClassBuilder(self.derive(name, parent));
+        declare(&mut builder);
+        self.push(builder.0);
+    }
+
+    /// A copy of `parent`, to be changed and then given to `push`.
+    pub fn derive(&self, name: &str, parent: ClassId) -> Class {
+        let mut class = self.tables.get(parent.index()).cloned().unwrap_or_else(blank);
         class.name = name.into();
         class.is_abstract = false;
-        class.lineage.insert(0, ClassId::new(self.0.len()));
-        let mut builder = ClassBuilder(class);
-        declare(&mut builder);
-        self.0.push(builder.finish());
+        class.lineage.insert(0, ClassId::new(self.tables.len()));
+        class
+    }
+
+    pub fn push(&mut self, class: Class) {
+        self.tables.push(ClassBuilder(class).finish());
+    }
+
+    pub fn rename(&mut self, id: ClassId, name: Text) {
+        self.tables[id.index()].name = name;
     }
 }
 
@@ -32,6 +45,7 @@ fn blank() -> Class {
         functions: Vec::new(),
         presence: Presence::Everywhere,
         is_abstract: false,
+        is_scripted: false,
         moves: false,
         tick: None,
         relevant_with: None,
@@ -76,11 +90,14 @@ impl ClassBuilder {
         let function = Function {
             name: handle.name.into(),
             params: P::types(),
+            optional: Vec::new(),
+            returns: R::types().pop(),
             route,
             reliable: true,
             command: false,
             effect: false,
             untraced: false,
+            line: None,
             body: Arc::new(move |world, me, args| {
                 let args = P::from_values(args, world);
                 body(world, me, args).into_values()

@@ -29,7 +29,7 @@ impl World {
             (Type::Enum(names), Value::Int(index)) => {
                 json!(names.get(*index as usize).map(|name| &**name))
             }
-            (Type::Class(_), Value::Int(index)) => {
+            (Type::Class(_) | Type::ClassOrNone(_), Value::Int(index)) => {
                 json!(self.classes().id(*index as usize).map(|id| &*self.classes()[id].name))
             }
             (Type::Struct(fields), Value::List(values)) => {
@@ -39,7 +39,7 @@ impl World {
                 let option = parts.first().and_then(|index| options.get(index.int() as usize));
                 Json::Object(option.zip(parts.get(1)).map(named).into_iter().collect())
             }
-            (Type::List(item), Value::List(items)) => {
+            (Type::List(item) | Type::Array(item, _), Value::List(items)) => {
                 items.iter().map(|value| self.show(item, value)).collect()
             }
             (_, Value::List(_)) => Json::Null,
@@ -90,4 +90,14 @@ pub(crate) fn plain_number(number: f64) -> Json {
 /// Names ignore letter case.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
+/// The known name that a misspelt one is closest to, if any is close.
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time in proportion to both lengths, and no known name is this long.
+    let name: String = name.to_lowercase().chars().take(64).collect();
+    let likeness =
+        |known: &str| strsim::normalized_damerau_levenshtein(&name, &known.to_lowercase());
+    let best = known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, known)| known)
 }

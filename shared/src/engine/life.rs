@@ -7,8 +7,8 @@ use super::actor::{self, Role};
 use super::actors::Actors;
 use super::trace::{Entry, Kind, Tracer};
 use super::{
-    Actor, ActorId, Chance, ClassId, Field, HISTORY_TICKS, Level, MAX_ACTORS, Mask, Presence, Text,
-    Value, World, slots,
+    Actor, ActorId, Chance, ClassId, Field, HISTORY_TICKS, Level, MAX_ACTORS, Mask, Presence,
+    Rules, Text, Value, World, slots,
 };
 
 /// Hands out the ids of the actors that this machine spawns.
@@ -23,6 +23,16 @@ pub(super) struct FreeSlots {
 impl World {
     /// Loads a level on the server, or on the client of that name.
     pub fn load(level: &Level, client: Option<Text>, seed: u64, trace: Tracer) -> Self {
+        Self::load_with_rules(level, client, seed, trace, Rules::default())
+    }
+
+    pub fn load_with_rules(
+        level: &Level,
+        client: Option<Text>,
+        seed: u64,
+        trace: Tracer,
+        rules: Rules,
+    ) -> Self {
         let next_unused = if client.is_some() { 0 } else { level.actors.len() };
         let mut world = Self {
             level: level.clone(),
@@ -30,13 +40,14 @@ impl World {
             tick: 0,
             chance: Chance::new(seed, client.as_deref().unwrap_or("server"), 0),
             client,
-            rules: Default::default(),
+            rules,
             trace,
             outbox: Vec::new(),
             tracks: Default::default(),
             shooter_saw: None,
             effects: None,
             is_opening_update: false,
+            script: Default::default(),
             actors: Actors::new(level.classes.len()),
             free_slots: FreeSlots { next_unused, ..Default::default() },
             events: Default::default(),
@@ -54,9 +65,7 @@ impl World {
         }
         let placed = world.all(ClassId::ACTOR).to_vec();
         for &id in &placed {
-            if world.has_authority(id) {
-                world.raise(id, actor::POST_BEGIN_PLAY);
-            }
+            world.begin_play(id);
         }
         for id in placed {
             world.call(id, actor::POST_NET_BEGIN_PLAY, ());
@@ -93,7 +102,7 @@ impl World {
         self.insert(id, class, values.into(), number);
         let cause = self.trace_life(Kind::Spawn, id);
         self.because(cause, |world| {
-            world.raise(id, actor::POST_BEGIN_PLAY);
+            world.begin_play(id);
             world.raise(id, actor::POST_NET_BEGIN_PLAY);
         });
         Some(id)
@@ -101,7 +110,27 @@ impl World {
 
     /// Makes a client's copy of an actor that the server spawned.
     pub fn spawn_copy(&mut self, id: ActorId, class: ClassId, values: Arc<[Value]>) {
-        self.insert(id, class, values, id.slot().to_string());
+        if !self.classes()[class].is_scripted {
+            return self.insert(id, class, values, id.slot().to_string());
+        }
+        // Its class's default may be ROLE_None, which the server has evidently changed.
+        let mut values = values.to_vec();
+        values[actor::REMOTE_ROLE.slot] = Role::SimulatedProxy.into_value();
+        self.insert(id, class, values.into(), id.slot().to_string());
+        // As in Unreal, PostBeginPlay runs before the first update's values are in place.
+        let defaults = self.classes()[class].defaults.clone();
+        for (slot, default) in defaults.iter().enumerate().skip(actor::VARIABLES) {
+            self.write(id, slot, default.clone());
+        }
+        self.begin_script(id);
+    }
+
+    fn begin_play(&mut self, id: ActorId) {
+        if self.class_of(id).is_scripted {
+            self.begin_script(id);
+        } else if self.has_authority(id) {
+            self.raise(id, actor::POST_BEGIN_PLAY);
+        }
     }
 
     fn allocate(&mut self) -> Result<ActorId, &'static str> {
@@ -205,6 +234,7 @@ impl World {
             self.clear_timer(id);
             self.because(self.remembered_cause(id), |world| world.call(id, actor::TIMER, ()));
         }
+        self.tick_scripts();
         let ticking: smallvec::SmallVec<[ActorId; 32]> = self.actors.ticking().into();
         for id in ticking {
             if let Some(tick) = self.class_of(id).tick {

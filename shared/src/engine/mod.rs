@@ -14,6 +14,7 @@ pub(crate) mod level;
 mod life;
 mod motion;
 mod rules;
+mod scripting;
 pub(crate) mod trace;
 mod value;
 mod vector;
@@ -21,17 +22,18 @@ mod world;
 
 pub(crate) use actors::{Actor, ActorId, MAX_ACTORS};
 pub(crate) use bitset::BitSet;
-pub(crate) use call::{Call, Effects, Outgoing};
+pub(crate) use call::{Call, Effects, MAX_CALL_DEPTH, Outgoing};
 pub(crate) use chance::{Chance, hash};
 pub(crate) use class::{
     Class, ClassId, Classes, Condition, Function, Mask, Part, Presence, Route, Variable, slots,
 };
 pub(crate) use class_builder::ClassBuilder;
 pub(crate) use handle::{Field, Func, Params, Var, enumeration, functions, variables};
-pub(crate) use inspect::{plain_number, same_name};
+pub(crate) use inspect::{nearest, plain_number, same_name};
 pub(crate) use level::{Level, Placement};
 pub(crate) use motion::{HISTORY_TICKS, Motion, Tracks};
 pub use rules::Rules;
+pub(crate) use scripting::TRACED_COST;
 pub(crate) use value::{MAX_LIST_ITEMS, MAX_TEXT_BYTES, Text, Type, Value};
 pub(crate) use vector::Vec2;
 pub(crate) use world::{Change, World};

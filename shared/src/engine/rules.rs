@@ -2,7 +2,8 @@
 
 use super::Part;
 
-/// Which techniques a client uses. All are on unless a lesson turns one off.
+/// Which techniques a client uses. All are on unless a lesson turns one off, and the engine
+/// is Unreal 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     /// The owner moves its pawn without waiting for the server.
@@ -15,6 +16,9 @@ pub struct Rules {
     pub lag_compensation: bool,
     /// The owner switches and fires weapons without waiting for the server.
     pub predict_weapons: bool,
+    /// As in today's Unreal, plain functions run wherever they are called, and a repnotify
+    /// variable only notifies if it has changed. A scenario spells it `engine = "ue5"`.
+    pub ue5: bool,
 }
 
 impl Default for Rules {
@@ -25,6 +29,7 @@ impl Default for Rules {
             interpolation: true,
             lag_compensation: true,
             predict_weapons: true,
+            ue5: false,
         }
     }
 }
@@ -42,6 +47,7 @@ impl Rules {
     }
 
     pub(crate) fn switch(&mut self, changes: &[(&str, bool)]) {
+        self.ue5 = changes.iter().find(|(named, _)| *named == "ue5").map_or(self.ue5, |c| c.1);
         for (key, switch) in self.switches() {
             *switch = changes.iter().find(|(named, _)| *named == key).map_or(*switch, |c| c.1);
         }

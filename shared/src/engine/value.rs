@@ -39,12 +39,16 @@ pub(crate) enum Type {
     Enum(Arc<[Text]>),
     /// This class or one below it.
     Class(ClassId),
+    /// The same, or None, which is `Value::NO_CLASS`.
+    ClassOrNone(ClassId),
     /// A reference to an actor of this class or one below it.
     Actor(ClassId),
     Struct(Arc<[(Text, Type)]>),
     /// Exactly one of these.
     Choice(Arc<[(Text, Type)]>),
     List(Arc<Type>),
+    /// Always this many items.
+    Array(Arc<Type>, usize),
 }
 
 impl Type {
@@ -56,10 +60,12 @@ impl Type {
             Self::Text => Value::Text("".into()),
             Self::Vector => Value::Vector(Vec2::ZERO),
             Self::Class(base) => Value::Int(base.index() as i64),
+            Self::ClassOrNone(_) => Value::NO_CLASS,
             Self::Actor(_) => Value::Actor(None),
             Self::Struct(fields) => Value::List(fields.iter().map(|(_, ty)| ty.zero()).collect()),
             Self::Choice(options) => Value::List([Value::Int(0), options[0].1.zero()].into()),
             Self::List(_) => Value::List([].into()),
+            Self::Array(item, length) => Value::List(vec![item.zero(); *length].into()),
         }
     }
 
@@ -69,13 +75,15 @@ impl Type {
             Self::Struct(parts) | Self::Choice(parts) => {
                 parts.iter().any(|(_, ty)| ty.holds_references())
             }
-            Self::List(item) => item.holds_references(),
+            Self::List(item) | Self::Array(item, _) => item.holds_references(),
             _ => false,
         }
     }
 }
 
 impl Value {
+    pub const NO_CLASS: Self = Self::Int(-1);
+
     pub fn int(&self) -> i64 {
         if let Self::Int(number) = self { *number } else { 0 }
     }

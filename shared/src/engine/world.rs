@@ -7,6 +7,7 @@ use super::actors::Actors;
 use super::call::{Effects, Outgoing};
 use super::event::Events;
 use super::life::FreeSlots;
+use super::scripting::Scripting;
 use super::trace::{Entry, Kind, Tracer};
 use super::{
     Actor, ActorId, Class, ClassId, Classes, Field, Level, Mask, Text, Tracks, Value, Var,
@@ -36,11 +37,12 @@ pub(crate) struct World {
     pub effects: Option<Effects>,
     /// While a client runs the events of an actor's first update.
     pub is_opening_update: bool,
+    pub script: Scripting,
     pub(super) actors: Actors,
     pub(super) free_slots: FreeSlots,
     pub(super) events: Events,
     pub(super) timers: BTreeSet<(u32, ActorId)>,
-    pub(super) call_depth: u32,
+    pub call_depth: u32,
     /// Spawned, assigned to or destroyed since `drain_changes`.
     pub(super) changed: Vec<ActorId>,
 }

@@ -35,9 +35,11 @@ pub(super) fn prepare_call(
     let id = held(world, actor)?;
     let class = world.class_of(id);
     let slot = class.function(function).ok_or(format!("{actor} has no function {function}."))?;
-    let params = class.functions[slot].params.iter().enumerate();
-    let args = params
-        .map(|(index, ty)| args.get(index).map_or(Ok(ty.zero()), |arg| value(world, ty, arg)));
+    let function = &class.functions[slot];
+    let params = function.params.iter().enumerate();
+    let args = params.map(|(index, ty)| {
+        args.get(index).map_or(Ok(function.omitted(index)), |arg| value(world, ty, arg))
+    });
     Ok((id, slot, args.collect::<Done<_>>()?))
 }
 

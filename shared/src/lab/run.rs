@@ -117,6 +117,11 @@ impl Run {
         }
     }
 
+    /// Whether that machine has run that line of script, counted as in the trace.
+    pub fn has_run_line(&self, machine: Machine, line: u32) -> bool {
+        self.world(machine).is_some_and(|world| world.script.lines_run.contains(line as usize))
+    }
+
     /// Runs one tick: the steps, then the server, then the clients.
     pub fn advance(&mut self, scenario: &Scenario) -> Record {
         for (seat, plan) in self.seats.iter_mut().zip(&scenario.clients) {

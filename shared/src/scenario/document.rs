@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::MAX_SCENARIO_BYTES;
 use super::names::unknown;
 use crate::engine::plain_number;
+use crate::script::Diagnostic;
 
 /// Why a scenario cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,6 +17,7 @@ use crate::engine::plain_number;
 pub struct ScenarioError {
     line: usize,
     message: String,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl ScenarioError {
@@ -28,11 +30,31 @@ impl ScenarioError {
     pub fn message(&self) -> &str {
         &self.message
     }
+
+    /// What the compiler said, if the fault is in a script.
+    #[doc(hidden)]
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
 }
 
+#[derive(Default)]
 pub(super) struct Fault {
     offset: usize,
     message: String,
+    /// If it is inside a string: where that ends, and how many of its lines follow the fault's.
+    in_text: Option<(usize, usize)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Fault {
+    pub fn locate(self, text: &str) -> ScenarioError {
+        let line_at = |offset| text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        // Counted from the end, since TOML drops a line break that follows the opening quotes.
+        let inside = self.in_text.map_or(0, |(end, after)| line_at(end).saturating_sub(after));
+        let line = line_at(self.offset).max(inside);
+        ScenarioError { line, message: self.message, diagnostics: self.diagnostics }
+    }
 }
 
 pub(super) type Reading<T> = Result<T, Fault>;
@@ -43,22 +65,23 @@ pub(super) fn read<T>(
 ) -> Result<T, ScenarioError> {
     if text.len() > MAX_SCENARIO_BYTES {
         let message = format!("a scenario may have at most {} MiB", MAX_SCENARIO_BYTES >> 20);
-        return Err(ScenarioError { line: 1, message });
+        return Err(Fault { message, ..Fault::default() }.locate(text));
     }
     let text = with_lower_case_booleans(text);
     let read = DeTable::parse(&text).map_err(syntax_fault).and_then(|root| {
         let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
         reader(Node { key: "a scenario", value: &root }.table()?)
     });
-    read.map_err(|Fault { offset, message }| {
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        ScenarioError { line, message }
-    })
+    read.map_err(|fault| fault.locate(&text))
 }
 
 fn syntax_fault(error: toml::de::Error) -> Fault {
     let offset = error.span().map_or(0, |span| span.start);
-    Fault { offset, message: format!("this is not valid TOML: {}", error.message()) }
+    Fault {
+        offset,
+        message: format!("this is not valid TOML: {}", error.message()),
+        ..Fault::default()
+    }
 }
 
 /// TOML knows only `true`, but people who write UnrealScript type `True`.
@@ -83,7 +106,19 @@ pub(super) struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn fault(&self, message: impl Into<String>) -> Fault {
-        Fault { offset: self.value.span().start, message: message.into() }
+        Fault { offset: self.value.span().start, message: message.into(), ..Fault::default() }
+    }
+
+    /// A fault on that line of a script.
+    pub fn fault_in_text(
+        &self,
+        line: usize,
+        message: String,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Fault {
+        let lines = self.text().map_or(0, |text| text.split('\n').count());
+        let in_text = Some((self.value.span().end, lines.saturating_sub(line)));
+        Fault { in_text, diagnostics, ..self.fault(message) }
     }
 
     fn must_be(&self, what: &str) -> Fault {

@@ -38,7 +38,10 @@ pub(crate) fn to_value(
         (Type::Enum(names), Json::String(name)) => {
             Some(Value::Int(position("value", name, names.iter())? as i64))
         }
-        (Type::Class(base), Json::String(name)) => {
+        (Type::ClassOrNone(_), Json::String(name)) if name.eq_ignore_ascii_case("None") => {
+            Some(Value::NO_CLASS)
+        }
+        (Type::Class(base) | Type::ClassOrNone(base), Json::String(name)) => {
             Some(Value::Int(names::class(name, *base, classes)?.index() as i64))
         }
         (Type::Actor(_), Json::String(name)) if name.eq_ignore_ascii_case("None") => {
@@ -65,6 +68,10 @@ pub(crate) fn to_value(
         (Type::List(ty), Json::Array(items)) if items.len() <= MAX_LIST_ITEMS => {
             Some(Value::List(items.iter().map(|item| inner(ty, item)).collect::<Result<_, _>>()?))
         }
+        (Type::Array(ty, length), Json::Array(items)) if items.len() <= *length => {
+            let item = |index| items.get(index).map_or(Ok(ty.zero()), |item| inner(ty, item));
+            Some(Value::List((0..*length).map(item).collect::<Result<_, _>>()?))
+        }
         _ => None,
     };
     value.ok_or_else(|| format!("expected {}", describe(ty)))
@@ -90,10 +97,11 @@ fn describe(ty: &Type) -> String {
         Type::Text => format!("text in quotes, of at most {MAX_TEXT_BYTES} bytes"),
         Type::Vector => format!("[x, y] in metres, each at most {}", Vec2::LIMIT / 100),
         Type::Enum(names) => format!("one of \"{}\"", names.join("\", \"")),
-        Type::Class(_) => "a class's name in quotes".into(),
+        Type::Class(_) | Type::ClassOrNone(_) => "a class's name in quotes".into(),
         Type::Actor(_) => "an actor's name in quotes, or \"None\"".into(),
         Type::Struct(fields) => format!("a table of {}", names(fields)),
         Type::Choice(options) => format!("a table with one of {}", names(options)),
+        Type::Array(_, length) => format!("a list of at most {length} items"),
         Type::List(_) => format!("a list of at most {MAX_LIST_ITEMS} items"),
     }
 }

@@ -8,6 +8,7 @@ mod model;
 mod names;
 mod overrides;
 mod read;
+mod scripts;
 mod steps;
 
 pub use document::ScenarioError;
@@ -22,7 +23,25 @@ pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
 impl Scenario {
     /// Reads a scenario from its TOML text.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        document::read(text, read::scenario)
+        Self::parse_with_files(text, &|_| {
+            Err("only the command line can open files; paste its text instead".into())
+        })
+    }
+
+    /// The same, for a scenario whose `script` may name `.uc` files. `read_file` gives the text of
+    /// one, or says why it cannot.
+    pub fn parse_with_files(
+        text: &str,
+        read_file: &dyn Fn(&str) -> Result<String, String>,
+    ) -> Result<Self, ScenarioError> {
+        let (scenario, warnings) = document::read(text, |top| read::scenario(top, read_file))?;
+        let warnings = warnings.into_iter().map(|warning| warning.locate(text)).collect();
+        Ok(Self { warnings, ..scenario })
+    }
+
+    /// What in its scripts is skipped, or will probably not do what was meant.
+    pub fn warnings(&self) -> &[ScenarioError] {
+        &self.warnings
     }
 
     /// Its `title`, if it has one.

@@ -30,6 +30,7 @@ pub struct Scenario {
     /// (tick, index of the step) for each time that a step runs, in order of running.
     pub(crate) agenda: Vec<(u32, u32)>,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) warnings: Vec<super::ScenarioError>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,16 +1,7 @@
 //! Saying that a name is unknown, and which one was probably meant.
 
+pub(super) use crate::engine::nearest;
 use crate::engine::{ClassId, Classes};
-
-/// The known name that a misspelt one is closest to, if any is close.
-pub(super) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing takes time in proportion to both lengths, and no known name is this long.
-    let name: String = name.to_lowercase().chars().take(64).collect();
-    let likeness =
-        |known: &str| strsim::normalized_damerau_levenshtein(&name, &known.to_lowercase());
-    let best = known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|(likeness, _)| *likeness >= 0.6).map(|(_, known)| known)
-}
 
 pub(super) fn unknown<'a>(
     what: &str,

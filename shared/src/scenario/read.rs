@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::cast::Cast;
-use super::document::{Node, Reading, Table, optional, tables};
+use super::document::{Fault, Node, Reading, Table, optional, tables};
 use super::names::{self, unknown};
+use super::scripts::{Files, Scripts};
 use super::{ClientPlan, MAX_CLIENTS, MAX_TICKS, Scenario, steps};
 use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
 use crate::engine::{
@@ -20,7 +21,8 @@ const VERSION: u64 = 1;
 const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_DELAY_MS: f64 = 10_000.0;
 
-pub(super) fn scenario(mut top: Table) -> Reading<Scenario> {
+/// Also returns the warnings.
+pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<Fault>)> {
     if let Some(node) = top.take("version") {
         let version = node.whole(1..=u32::MAX.into())?;
         if version > VERSION {
@@ -30,6 +32,7 @@ pub(super) fn scenario(mut top: Table) -> Reading<Scenario> {
             )));
         }
     }
+    let script = top.take("script");
     let [title, seed, ticks, base, floor, budget, rules, actors, clients, steps, expect] = top
         .only([
             "title",
@@ -46,6 +49,8 @@ pub(super) fn scenario(mut top: Table) -> Reading<Scenario> {
         ])?;
 
     let mut level = base_level(base, floor)?;
+    let scripts = optional(script, |node| Scripts::read(node, &level.classes, files))?;
+    level.classes = scripts.as_ref().map_or(level.classes, Scripts::classes);
     let mut cast = Cast::new(level.classes.clone());
     let clients = client_plans(clients, &mut cast)?;
     let actors = placements(actors, &level, &clients, &mut cast, top.node)?;
@@ -64,10 +69,12 @@ pub(super) fn scenario(mut top: Table) -> Reading<Scenario> {
         steps: Vec::new(),
         agenda: Vec::new(),
         expectations: Vec::new(),
+        warnings: Vec::new(),
     };
     scenario.rules.switch(&optional(rules, switches)?.unwrap_or_default());
     steps::read(&mut scenario, steps, expect, &mut cast)?;
-    Ok(scenario)
+    let warnings = scripts.map_or_else(Vec::new, |scripts| scripts.warnings(&scenario));
+    Ok((scenario, warnings))
 }
 
 fn base_level(base: Option<Node>, floor: Option<Node>) -> Reading<Level> {
@@ -217,8 +224,9 @@ fn quality(mut table: Table, base: Quality) -> Reading<Quality> {
 
 pub(super) fn switches(node: Node) -> Reading<Vec<(&'static str, bool)>> {
     let mut table = node.table()?;
-    optional(table.take("engine"), |engine| engine.one_of(&["ue3"]))?;
+    let engine = optional(table.take("engine"), |engine| engine.one_of(&["ue3", "ue5"]))?;
     let keys = Rules::default().switches().map(|(key, _)| key);
     let given = keys.into_iter().zip(table.only(keys)?);
-    given.filter_map(|(key, node)| Some(node?.flag().map(|on| (key, on)))).collect()
+    let given = given.filter_map(|(key, node)| Some(node?.flag().map(|on| (key, on))));
+    given.chain(engine.map(|index| Ok(("ue5", index == 1)))).collect()
 }

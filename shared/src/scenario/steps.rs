@@ -134,7 +134,7 @@ fn call(node: Node, args: Option<Node>, cast: &Cast) -> Reading<Action> {
     let args = optional(args, |args| args.list())?.unwrap_or_default();
     let wanted = function.params.len();
     let may_omit = *function.name == *actor::TRIGGER.name;
-    if args.len() > wanted || (args.len() < wanted && !may_omit) {
+    if args.len() > wanted || (args.len() + function.optional.len() < wanted && !may_omit) {
         let (name, given) = (&function.name, args.len());
         return Err(node.fault(format!("`{name}` takes {wanted} in `args`, and is given {given}")));
     }

@@ -6,6 +6,7 @@ use super::{BitReader, BitWriter, Malformed};
 use crate::Disconnect;
 use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
 use crate::engine::{Classes, Level, Placement, Text, hash};
+use crate::script::{self, MAX_SOURCE_BYTES, MAX_SOURCES};
 
 /// Every build starts a handshake with these bytes and then its fingerprint, so that any two
 /// builds can tell that they differ. Other packets start with an even byte.
@@ -16,9 +17,10 @@ pub(crate) fn is_handshake(packet: &[u8]) -> bool {
 }
 
 /// Changes with the release and with anything in the class tables that the codec relies on.
+/// Scripts are left out: they come with the level.
 pub(crate) fn fingerprint(classes: &Classes) -> u32 {
     let mut layout = env!("CARGO_PKG_VERSION").to_owned();
-    for (_, class) in classes.iter() {
+    for (_, class) in classes.built_in().iter() {
         layout += &class.name;
         layout.extend(class.variables.iter().map(|variable| &*variable.name));
         layout.extend(class.functions.iter().map(|function| &*function.name));
@@ -81,6 +83,11 @@ impl Welcome {
         writer.bits(self.tick.into(), 32);
         writer.text(&self.name);
         writer.vector(self.level.floor, 12);
+        writer.count(classes.sources.len(), 0);
+        for source in classes.sources.iter() {
+            writer.count(source.len(), 10);
+            source.bytes().for_each(|byte| writer.bits(byte.into(), 8));
+        }
         writer.count(self.level.actors.len(), 6);
         for placed in self.level.actors.iter() {
             writer.class(placed.class, classes);
@@ -109,12 +116,29 @@ impl Welcome {
         if !FLOOR_SIDES.contains(&floor.x) || !FLOOR_SIDES.contains(&floor.y) {
             return Err(Malformed("the floor's size is out of range").into());
         }
+        let classes = &read_scripts(reader, classes)?;
         let count = reader.count(6, MAX_PLACED_ACTORS)?;
         reader.note("level", || format!("a floor of {:?} m with {count} actors", floor.metres()));
         let actors = reader.list(count, |reader| read_placement(reader, classes))?.into();
         reader.finish()?;
         Ok(Self { tick, name, level: Level::new(classes.clone(), floor, actors) })
     }
+}
+
+/// The joiner compiles the level's scripts for itself, unless it has those very ones already.
+fn read_scripts(reader: &mut BitReader, known: &Arc<Classes>) -> Result<Arc<Classes>, Malformed> {
+    let count = reader.count(0, MAX_SOURCES)?;
+    let sources: Vec<Text> = reader.list(count, |reader| {
+        let length = reader.count(10, MAX_SOURCE_BYTES)?;
+        let bytes = reader.list(length, |reader| Ok(reader.bits(8)? as u8))?;
+        reader.note("level", || format!("a script of {length} bytes"));
+        Ok(str::from_utf8(&bytes).map_err(|_| Malformed("a script is not UTF-8"))?.into())
+    })?;
+    if *known.sources == *sources {
+        return Ok(known.clone());
+    }
+    let compiled = script::compile(&sources, known.before_scripts.as_ref().unwrap_or(known));
+    Ok(compiled.map_err(|_| Malformed("a script does not compile"))?.classes)
 }
 
 fn read_placement(reader: &mut BitReader, classes: &Classes) -> Result<Placement, Malformed> {

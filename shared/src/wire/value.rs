@@ -54,6 +54,7 @@ impl BitWriter {
             Value::Int(number) => match ty {
                 Type::Enum(names) => self.index(*number as usize, names.len()),
                 Type::Class(_) => self.index(*number as usize, classes.len()),
+                Type::ClassOrNone(_) => self.index((*number + 1) as usize, classes.len() + 1),
                 Type::Int { min: 0.., .. } => self.unsigned(*number as u32, 6),
                 _ => self.signed(*number as i32, 6),
             },
@@ -82,6 +83,7 @@ impl BitWriter {
                 self.count(items.len(), 2);
                 items.iter().for_each(|item| self.value(ty, item, classes));
             }
+            Type::Array(ty, _) => items.iter().for_each(|item| self.value(ty, item, classes)),
             _ => {}
         }
     }
@@ -146,6 +148,10 @@ impl BitReader<'_> {
             Type::Class(base) => {
                 let class = Some(self.class(classes)?).filter(|id| classes[*id].is_a(*base));
                 Value::Int(class.ok_or(OUT_OF_RANGE)?.index() as i64)
+            }
+            Type::ClassOrNone(_) => Value::Int(self.index(classes.len() + 1)? as i64 - 1),
+            Type::Array(ty, length) => {
+                Value::List(self.list(*length, |reader| reader.value(ty, classes))?.into())
             }
             Type::Actor(_) => Value::Actor(self.flag()?.then(|| self.actor()).transpose()?),
             Type::Struct(fields) => Value::List(

@@ -1,0 +1,110 @@
+//! A mutation fuzzer for the UnrealScript subset: `fuzz_script FIRST_SEED COUNT`.
+//!
+//! It damages the tests' sample scripts. Whatever still compiles is played by a server and two
+//! clients, which call every function. A panic, or a packet that the other end refuses, is a fault.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use replab_shared::lab::{Kind, Run};
+use replab_shared::{Disconnect, Scenario, script};
+
+const SAMPLES: [&str; 4] = [
+    include_str!("../tests/script/samples/lamp.uc"),
+    include_str!("../tests/script/samples/relay.uc"),
+    include_str!("../tests/script/samples/actress.uc"),
+    include_str!("../tests/script/samples/extremes.uc"),
+];
+const WORDS: &str = "( ) { } [ ] ; , . ? : = == ++ $ @ - * / % ** << && ! \" ' ` /* # “ é \\ 0 -1 \
+    255 1e38 0x7fffffff None Self Super default class Owner Location Weapon Inventory Health \
+    RemoteRole server client multicast out optional array state struct enum const while do";
+const STATEMENTS: &str = "Destroy();|Spawn(Class, Self);|SetOwner(Self);|SetTimer(0.01, true);|\
+    while (true)|Owner = Spawn(class'Pawn');|RemoteRole = ROLE_None;|SetLocation(vect(1e9,0,0));|\
+    TriggerEvent(Tag);|Tag = 'it';|Reset();|return;|Inventory.Inventory = Inventory;|\
+    Weapon.Destroy();|Weapon = Spawn(class'Guided');|Weapon.Ammo = -5;|TakeDamage(MaxInt, Self);|\
+    Knockback = vect(9999,9999,0);|NetUpdateFrequency = 0;|bOnlyRelevantToOwner = true;|\
+    NetCullDistance = 0;|Spawn(class'Missile');|Spawn(class'Pickup');|ThrowWeapon();|\
+    PostBeginPlay();|Location.X -= 1e9;|Weapon.SetOwner(None);|CarriedDecoration = Spawn(class'Crate');";
+
+struct Dice(Pcg32);
+
+impl Dice {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0.next_u32() as usize % limit
+    }
+
+    fn pick<'a>(&mut self, from: impl Iterator<Item = &'a str> + Clone) -> &'a str {
+        from.clone().nth(self.below(from.count())).unwrap_or("")
+    }
+}
+
+fn mutant(dice: &mut Dice) -> String {
+    let sample = dice.pick(SAMPLES.into_iter());
+    let mut pieces: Vec<_> =
+        sample.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let is_gentle = dice.below(2) == 0;
+    for _ in 0..=dice.below(4) {
+        let at = dice.below(pieces.len());
+        match if is_gentle { 0 } else { dice.below(5) } {
+            0 => {
+                let end = pieces[at..].iter().position(|piece| piece.ends_with(';'));
+                pieces.insert(end.map_or(at, |end| at + end + 1), dice.pick(STATEMENTS.split('|')));
+            }
+            1 => pieces[at] = dice.pick(WORDS.split(' ')),
+            2 => pieces.insert(at, dice.pick(WORDS.split(' '))),
+            3 => pieces[at] = dice.pick(pieces.iter().copied()),
+            _ => pieces[at..].iter_mut().take(1 + dice.below(8)).for_each(|piece| *piece = ""),
+        }
+    }
+    pieces.concat()
+}
+
+/// A game that uses the script, if it compiles.
+fn game(source: &str) -> Option<Scenario> {
+    let parse = |rest: &str| {
+        Scenario::parse_with_files(&format!("script = 'It.uc'\n{rest}"), &|_| Ok(source.into()))
+            .ok()
+    };
+    let class = script::outline(parse("")?.level()).pop()?;
+    let mut text =
+        format!("actor = [{{ name = 'It', class = '{}', owner = 'B', Tag = 'it' }}]\n", class.name);
+    let (pawn, target) = if class.is_pawn { (&*class.name, "A") } else { ("Pawn", "It") };
+    text += &format!("client = [{{ name = 'A', pawn = '{pawn}' }}, {{ name = 'B' }}]\n");
+    text += "step = [{ tick = 0, on = 'A', bot = true },";
+    for (tick, function) in (5..).zip(&class.functions) {
+        for on in ["A", "B", "server"] {
+            let (name, args) = (&function.name, &function.example_args);
+            text += &format!(
+                "{{ tick = {tick}, on = '{on}', call = '{target}.{name}', args = [{args}] }},"
+            );
+        }
+    }
+    parse(&(text + "]"))
+}
+
+/// Returns whether it compiled.
+fn try_out(source: &str) -> bool {
+    assert_eq!(script::highlight(source).last().map_or(0, |(range, _)| range.end), source.len());
+    let Some(scenario) = game(source) else { return false };
+    let mut run = Run::new(&scenario);
+    for _ in 0..25 {
+        for entry in run.advance(&scenario).entries.iter().filter(|entry| entry.kind == Kind::Leave)
+        {
+            assert_eq!(entry.why, Some(Disconnect::ReliableBacklog.to_string()));
+        }
+    }
+    true
+}
+
+fn main() {
+    let numbers: Vec<u64> = std::env::args().skip(1).filter_map(|arg| arg.parse().ok()).collect();
+    let [first, count] = numbers[..] else { panic!("usage: fuzz_script FIRST_SEED COUNT") };
+    let mut played = 0;
+    for seed in first..first + count {
+        let source = mutant(&mut Dice(Pcg32::seed_from_u64(seed)));
+        match std::panic::catch_unwind(|| try_out(&source)) {
+            Ok(compiled) => played += u64::from(compiled),
+            Err(_) => panic!("seed {seed} is a fault:\n{source}"),
+        }
+    }
+    println!("{count} scripts, of which {played} compiled and were played");
+}
