@@ -1,11 +1,12 @@
 //! Reads a scenario that the command line names.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, str};
 
-use replab_shared::{MAX_SCENARIO_BYTES, Scenario};
+use replab_shared::script::MAX_SOURCE_BYTES;
+use replab_shared::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
 
 /// Shown as `file:line: cause`, which editors and terminals can follow.
 #[derive(Debug)]
@@ -42,7 +43,20 @@ pub fn read(file: &Path) -> Result<Scenario, BadScenario> {
         let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
         bad(Some(line), "this is not UTF-8 text".to_owned())
     })?;
-    Scenario::parse(text).map_err(|error| bad(Some(error.line()), error.message().to_owned()))
+    let at_line = |error: &ScenarioError| bad(Some(error.line()), error.message().to_owned());
+    let scenario =
+        Scenario::parse_with_files(text, &|name| read_script(&file.with_file_name(name)))
+            .map_err(|error| at_line(&error))?;
+    for warning in scenario.warnings() {
+        _ = writeln!(io::stderr(), "{}", at_line(warning));
+    }
+    Ok(scenario)
+}
+
+/// Old scripts have Latin-1 letters in their comments, which do no harm when replaced.
+fn read_script(file: &Path) -> Result<String, String> {
+    let bytes = read_at_most(file, MAX_SOURCE_BYTES + 1).map_err(|error| error.to_string())?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn read_at_most(file: &Path, limit: usize) -> io::Result<Vec<u8>> {

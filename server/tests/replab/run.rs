@@ -132,3 +132,23 @@ fn a_closed_pipe_is_no_error_and_changes_no_verdict() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(status), &b""[..]));
     }
 }
+
+#[test]
+fn a_scenario_may_name_a_script_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scenario, script) = (folder.path().join("lamp.toml"), folder.path().join("Lamp.uc"));
+    std::fs::write(&scenario, "ticks = 1\nscript = 'Lamp.uc'").unwrap();
+    let outcome = |source: &[u8]| {
+        std::fs::write(&script, source).unwrap();
+        let (status, _, errors) = run(&["run", scenario.to_str().unwrap()]);
+        (status, errors.split_once("lamp.toml:2: ").unwrap().1.to_owned())
+    };
+    let (status, lint) = outcome(b"// \xa9\nvar repnotify bool bOn;");
+    assert!(status == 0 && lint.starts_with("Lamp.uc, line 2, column 20: warning"), "{lint}");
+    let error = "Lamp.uc, line 1, column 10: a semicolon is missing
+    var int A
+             ^
+    fix: add `;`
+";
+    assert_eq!(outcome(b"var int A"), (2, error.into()));
+}

@@ -42,7 +42,9 @@ pub fn run(options: &Options) -> ExitCode {
         Ok(passed) => u8::from(!passed),
         Err(error) => {
             // Unlike `eprintln!`, this does not panic if nobody is reading.
-            _ = writeln!(io::stderr(), "{}", readable::plain(&format!("{error:#}")));
+            for line in format!("{error:#}").split('\n') {
+                _ = writeln!(io::stderr(), "{}", readable::plain(line));
+            }
             BadScenario::EXIT_STATUS
         }
     };
