@@ -102,7 +102,9 @@ fn a_child_may_come_first_and_reach_its_parent_through_super() {
     let script = "class Child expands Parent;
         function string Who() { return \"child of\" @ Super.Who(); }
         defaultproperties { Size=2 }
-        class Parent extends Info abstract;
+        class Parent extends Info
+            native
+            abstract hidecategories(Navigation);
         var() int Size;
         function string Who() { return \"parent\"; }
         function PreBeginPlay() { Super.PreBeginPlay(); log(Who() @ Size); }";

@@ -48,7 +48,9 @@ impl<'a> Parser<'a, '_> {
             return Err(self.expected("`extends`"));
         }
         class.parent = self.qualified_word("the parent's name")?;
-        while self.peek().kind == Kind::Word && !self.is_at_declaration() {
+        while self.peek().is_any("native intrinsic")
+            || self.peek().kind == Kind::Word && !self.is_at_declaration()
+        {
             let modifier = self.next();
             if modifier.is("implements") {
                 self.diagnostics.lacks(modifier, "interfaces", "");
