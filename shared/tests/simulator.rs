@@ -19,7 +19,7 @@ const TERRIBLE_LINK: &str = "{ delay_ms = 20, jitter_ms = 1000, loss = 0.25, dup
 
 /// What each machine keeps for itself. Everything else must be equal.
 const LOCAL: &str = "Role RemoteRole Aim OldTriggerCount OldResetCount bNotFirstCall bActive Bursts \
-    Resets OldEmoteCount Anim AnimEndTick Loadout bUsePlayerStart Message MessageEndTick";
+    Resets CatchUpTick CatchUpCalls OldEmoteCount Anim AnimEndTick Loadout bUsePlayerStart Message MessageEndTick";
 const OWNER_ONLY: &str = "Inventory PendingWeapon Ammo StateTicks bChangeWeapon Knockback";
 /// Quick presses on a bad link can leave the owner's own light wrong. That is the pattern's fault.
 const NOT_FOR_OWNER: &str = "bFlashlightOn bLightEnabled";

@@ -2,7 +2,8 @@
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitSet {
-    words: Vec<u64>,
+    /// Most worlds fit inline, which saves every client an allocation a tick.
+    words: smallvec::SmallVec<[u64; 16]>,
 }
 
 impl BitSet {
@@ -14,12 +15,19 @@ impl BitSet {
         self.insert_if(slot, true);
     }
 
-    /// Does not branch on `wanted`, which a distance test makes hard to foresee.
     pub fn insert_if(&mut self, slot: usize, wanted: bool) {
         if slot / 64 >= self.words.len() {
             self.words.resize(slot / 64 + 1, 0);
         }
         self.words[slot / 64] |= u64::from(wanted) << (slot % 64);
+    }
+
+    /// Inserts those of `candidates`, all below `limit`, that are wanted. It does not branch on
+    /// that, which a distance test makes hard to foresee.
+    pub fn insert_those(&mut self, limit: usize, candidates: impl Iterator<Item = (usize, bool)>) {
+        self.insert_if(limit, false);
+        let words = &mut self.words[..];
+        candidates.for_each(|(slot, wanted)| words[slot / 64] |= u64::from(wanted) << (slot % 64));
     }
 
     pub fn remove(&mut self, slot: usize) {
@@ -34,13 +42,13 @@ impl BitSet {
 
     /// Becomes a copy of `other` without allocating.
     pub fn copy_from(&mut self, other: &Self) {
-        self.words.clone_from(&other.words);
+        self.words.clear();
+        self.words.extend_from_slice(&other.words);
     }
 
     pub fn intersect(&mut self, other: &Self) {
-        for (index, word) in self.words.iter_mut().enumerate() {
-            *word &= other.word(index);
-        }
+        self.words.truncate(other.words.len());
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
     }
 
     pub fn word(&self, index: usize) -> u64 {

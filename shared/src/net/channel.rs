@@ -6,7 +6,7 @@
 //! packet until one is acknowledged.
 
 use crate::engine::trace::{Entry, Kind, Ticket};
-use crate::engine::{ActorId, ClassId, Mask, Text, Value, World, slots};
+use crate::engine::{Actor, ActorId, ClassId, Mask, Text, Value, World, slots};
 use crate::wire::{Carried, UpdateWriter};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,13 +34,18 @@ pub(super) struct Channel {
     pub due_since: Option<u32>,
 }
 
+/// What a client has of an actor before it is sent anything.
+pub(super) fn starting_values<'a>(actor: &'a Actor, world: &'a World) -> &'a [Value] {
+    if world.is_placed(actor.id) { &actor.initial } else { &world.classes()[actor.class].defaults }
+}
+
 impl Channel {
     pub fn open(id: ActorId, class: ClassId) -> Self {
         Self {
             id,
             class,
             stage: Stage::Opening(None),
-            unchecked: Mask::MAX,
+            unchecked: 0,
             unacknowledged: 0,
             sent: Vec::new(),
             last_news: 0,
@@ -77,7 +82,7 @@ impl Channel {
         }
         if let Some(actor) = world.actor(self.id).filter(|_| !self.is_closing()) {
             let class = &world.classes()[self.class];
-            let start = if world.is_placed(self.id) { &actor.initial } else { &class.defaults };
+            let start = starting_values(actor, world);
             let candidates = self.unchecked & class.replicated(is_initial, is_owner);
             self.unchecked = 0;
             for slot in slots(candidates) {

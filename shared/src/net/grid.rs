@@ -21,6 +21,7 @@ pub(super) struct Grid {
     starts: Vec<usize>,
     beacons: Vec<Beacon>,
     longest_range: i32,
+    slot_limit: usize,
 }
 
 impl Grid {
@@ -44,6 +45,7 @@ impl Grid {
         }
         self.last_cell = Vec2::new(floor.x / CELL, floor.y / CELL);
         self.longest_range = beacons.iter().map(|beacon| beacon.range).max().unwrap_or(0);
+        self.slot_limit = beacons.iter().map(|beacon| beacon.slot + 1).max().unwrap_or(0);
 
         // A counting sort: find where each cell ends, then fill each from its end.
         self.starts.clear();
@@ -71,9 +73,9 @@ impl Grid {
         for row in low.y..=high.y {
             let start = self.starts[self.index(Vec2::new(low.x, row))];
             let end = self.starts[self.index(Vec2::new(high.x, row)) + 1];
-            for beacon in &self.beacons[start..end] {
-                found.insert_if(beacon.slot, viewer.is_within(beacon.range, beacon.at));
-            }
+            let tested =
+                self.beacons[start..end].iter().map(|b| (b.slot, viewer.is_within(b.range, b.at)));
+            found.insert_those(self.slot_limit, tested);
         }
     }
 }

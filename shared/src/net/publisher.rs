@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::audience::Audience;
+use super::channel::starting_values;
 use super::motion_cache::MotionCache;
 use crate::engine::actor::{self, Role};
 use crate::engine::{ActorId, BitSet, Change, ClassId, Field, Mask, TICKS_PER_SECOND, Vec2, World};
@@ -16,6 +17,8 @@ struct Schedule {
     id: Option<ActorId>,
     /// Assigned since the actor was last checked.
     assigned: Mask,
+    /// The only variables that can differ from what a client starts with.
+    ever_assigned: Mask,
     next_check: u32,
     is_waiting: bool,
 }
@@ -65,6 +68,10 @@ impl Publisher {
         world.tracks.retire(world.tick);
     }
 
+    pub(super) fn ever_assigned(&self, slot: usize) -> Mask {
+        self.schedules[slot].ever_assigned
+    }
+
     /// How far a pawn has moved since the motion stream last sampled it.
     pub(super) fn unsampled_move(&self, pawn: ActorId, world: &World) -> Vec2 {
         let schedule = &self.schedules[pawn.slot()];
@@ -78,15 +85,20 @@ impl Publisher {
         let (id, slot) = (change.id, change.id.slot());
         self.schedules.resize(self.schedules.len().max(slot + 1), Schedule::default());
         let is_new = self.schedules[slot].id != Some(id);
-        if !world.holds(id) {
+        let Some(actor) = world.actor(id) else {
             self.forget(id, world);
             return false;
-        }
+        };
         let class = world.class_of(id);
         if is_new {
-            self.schedules[slot] = Schedule { id: Some(id), ..Schedule::default() };
+            let pairs = actor.values.iter().zip(starting_values(actor, world));
+            let ever_assigned =
+                pairs.rfold(0, |mask, (now, start)| mask << 1 | Mask::from(now != start));
+            self.schedules[slot] = Schedule { id: Some(id), ever_assigned, ..Schedule::default() };
             self.movers.insert_if(slot, class.moves);
             self.audience.refresh(id, world);
+        } else {
+            self.schedules[slot].ever_assigned |= change.assigned;
         }
         if change.assigned & !MOTION != 0
             && let Some(pawn) = world.owning_pawn(id)

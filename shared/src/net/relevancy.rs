@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::Publisher;
 use crate::engine::{ActorId, BitSet, World};
 
+const MAX_SPARE_SETS: usize = 4;
+
 #[derive(Clone, Default)]
 pub(super) struct Relevancy {
     /// `in_range`, and the actors that have not been out of it for long.
@@ -18,6 +20,8 @@ pub(super) struct Relevancy {
     /// `actors` as it was before the last update.
     pub previous: BitSet,
     scratch: BitSet,
+    /// Old values of `movers`, kept so that a new one needs no allocation.
+    spare_sets: Vec<Arc<BitSet>>,
 }
 
 impl Relevancy {
@@ -48,8 +52,15 @@ impl Relevancy {
         if self.scratch == *publisher.common_movers {
             self.movers = publisher.common_movers.clone();
         } else if self.scratch != *self.movers {
-            self.movers = Arc::new(self.scratch.clone());
+            self.movers = self.spare_sets.pop().unwrap_or_default();
+            Arc::make_mut(&mut self.movers).copy_from(&self.scratch);
         }
         true
+    }
+
+    pub fn recycle(&mut self, movers: Arc<BitSet>) {
+        if Arc::strong_count(&movers) == 1 && self.spare_sets.len() < MAX_SPARE_SETS {
+            self.spare_sets.push(movers);
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::relevancy::Relevancy;
 use super::{CallStream, Publisher};
 use crate::Disconnect;
 use crate::engine::{
-    ActorId, BitSet, HISTORY_TICKS, Mask, Outgoing, Route, TICKS_PER_SECOND, Text, World,
+    ActorId, BitSet, HISTORY_TICKS, Outgoing, Route, TICKS_PER_SECOND, Text, World,
 };
 use crate::wire::{Ack, BitWriter, OwnerState, Predicted, write_header};
 
@@ -59,9 +59,9 @@ impl Subscriber {
             return Err(Disconnect::FalseAcknowledgement);
         }
         while let Some(sent) = self.unacknowledged.pop_front_if(|sent| sent.tick <= ack.newest) {
-            if sent.tick == ack.newest {
-                self.baseline = Some(sent);
-            }
+            let unneeded =
+                if sent.tick == ack.newest { self.baseline.replace(sent) } else { Some(sent) };
+            unneeded.into_iter().for_each(|old| self.relevancy.recycle(old.movers));
         }
         self.channels.acknowledge(ack, now);
         Ok(())
@@ -76,7 +76,7 @@ impl Subscriber {
     ) -> Result<(), Disconnect> {
         let changed = self.relevancy.update(self.pawn, publisher, world);
         if changed {
-            self.open_channels(world);
+            self.open_channels(publisher, world);
             self.close_channels(publisher, world);
         }
         let Relevancy { actors, previous, .. } = &self.relevancy;
@@ -99,15 +99,15 @@ impl Subscriber {
         Ok(())
     }
 
-    fn open_channels(&mut self, world: &World) {
+    fn open_channels(&mut self, publisher: &Publisher, world: &World) {
         let entered = self.relevancy.actors.without(&self.relevancy.previous);
         for actor in entered.filter_map(|slot| world.actor_in_slot(slot)) {
+            let slot = actor.id.slot();
             // A placed actor stays on the client while it is out of range, and so does its channel.
-            if world.is_placed(actor.id) && self.channels.has(actor.id.slot()) {
-                self.channels.mark_assigned(actor.id.slot(), Mask::MAX, world.tick);
-            } else {
+            if !(world.is_placed(actor.id) && self.channels.has(slot)) {
                 self.channels.open(actor.id, actor.class, world.tick);
             }
+            self.channels.mark_assigned(slot, publisher.ever_assigned(slot), world.tick);
         }
     }
 

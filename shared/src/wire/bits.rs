@@ -47,8 +47,13 @@ impl BitWriter {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
         let zeros = width - order;
-        self.bits(1 << zeros, zeros + 1);
-        self.bits(shifted ^ 1 << width, width);
+        let rest = shifted ^ 1 << width;
+        if zeros + width < 64 {
+            self.bits((rest << 1 | 1) << zeros, zeros + 1 + width);
+        } else {
+            self.bits(1 << zeros, zeros + 1);
+            self.bits(rest, width);
+        }
     }
 
     pub fn count(&mut self, value: usize, order: u32) {

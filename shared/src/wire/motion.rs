@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::bits::{unzigzag, zigzag};
 use super::{BitReader, BitWriter, Malformed};
 use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, Vec2, World, slots};
@@ -42,15 +44,19 @@ impl MotionDeltas {
 
     /// Writes the stream for a client that saw the slots `before` at the baseline and sees `now`.
     pub fn write(&self, writer: &mut BitWriter, before: &BitSet, now: &BitSet, world: &World) {
-        write_ranked(writer, before, |word| !now.word(word), |_, _| ());
+        // A crowd that stays the same is one shared set, which need not be compared with itself.
+        let nobody = BitSet::default();
+        let [old, new] = if std::ptr::eq(before, now) { [&nobody; 2] } else { [before, now] };
+
+        write_ranked(writer, old, |word| !new.word(word), |_, _| ());
         let changed = |word| now.word(word) & self.changed.word(word);
         write_ranked(writer, before, changed, |writer, slot| {
             writer.copy(&self.bits, self.spans[slot].clone());
         });
 
-        writer.count(now.without(before).count(), 0);
+        writer.count(new.without(old).count(), 0);
         let mut next_slot = 0;
-        for slot in now.without(before) {
+        for slot in new.without(old) {
             let motion = world.tracks.at(slot, world.tick).unwrap_or_default();
             writer.count(slot - next_slot, 2);
             writer.unsigned(world.actor_in_slot(slot).map_or(0, |a| a.id.generation()), 0);
@@ -72,22 +78,22 @@ fn write_ranked(
     chosen: impl Fn(usize) -> u64,
     mut payload: impl FnMut(&mut BitWriter, usize),
 ) {
-    let words = || before.words().iter().enumerate().map(|(i, all)| (i, *all, all & chosen(i)));
-    let count: u32 = words().map(|(.., chosen)| chosen.count_ones()).sum();
-    writer.unsigned(count, 1);
-    if count == 0 {
-        return;
-    }
-    let order = gap_order(words().map(|(_, all, _)| all.count_ones()).sum(), count);
-    let (mut first_rank, mut next_rank) = (0, 0);
-    for (word, all, chosen) in words() {
-        for bit in slots(chosen) {
-            let rank = first_rank + (all & ((1 << bit) - 1)).count_ones();
-            writer.unsigned(rank - next_rank, order);
-            payload(writer, word * 64 + bit);
-            next_rank = rank + 1;
+    let mut listed = SmallVec::<[(u16, u16); 128]>::new();
+    let mut total = 0;
+    for (word, all) in before.words().iter().enumerate().filter(|(_, all)| **all != 0) {
+        for bit in slots(all & chosen(word)) {
+            let rank = total + (all & ((1 << bit) - 1)).count_ones();
+            listed.push((rank as u16, (word * 64 + bit) as u16));
         }
-        first_rank += all.count_ones();
+        total += all.count_ones();
+    }
+    writer.count(listed.len(), 1);
+    let order = gap_order(total, listed.len().max(1) as u32);
+    let mut next_rank = 0;
+    for &(rank, slot) in &listed {
+        writer.unsigned((rank - next_rank).into(), order);
+        payload(writer, slot.into());
+        next_rank = rank + 1;
     }
 }
 

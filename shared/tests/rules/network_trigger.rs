@@ -205,3 +205,17 @@ fn a_reset_ends_catching_up_on_a_huge_count() {
         .play(30);
     assert_eq!(game.get("A", "Sparks.Bursts"), 2);
 }
+
+#[test]
+fn updates_that_arrive_in_one_tick_share_its_thousand_calls() {
+    let game = relay("")
+        .client("A", "")
+        .step(20, "A", "link = { delay_ms = 60 }")
+        .set(20, SERVER, "Relay.TriggerCount", 400)
+        .step(21, "A", PERFECT)
+        .set(21, SERVER, "Relay.TriggerCount", 800)
+        .play(30);
+    assert_eq!(game.received("A", "Relay.TriggerCount"), json!([[22, 400], [22, 800]]));
+    assert_eq!(most_triggers_in_a_tick(&game), 1000);
+    assert_eq!(game.get("A", "Sparks.Bursts"), 800);
+}

@@ -8,7 +8,7 @@ use crate::engine::Route::Simulated;
 use crate::engine::{ActorId, ClassBuilder, World, actor, functions, variables};
 
 /// Catching up on more than this goes on in the next tick, so a huge count stalls nobody.
-const MAX_CALLS_PER_TICK: u64 = 1000;
+const MAX_CALLS_PER_TICK: u32 = 1000;
 
 variables! {
     after actor::VARIABLES;
@@ -19,7 +19,9 @@ variables! {
     OLD_TRIGGER_COUNT: u32 = "OldTriggerCount";
     OLD_RESET_COUNT: u32 = "OldResetCount";
     NOT_FIRST_CALL: bool = "bNotFirstCall";
-    CATCHING_UP: bool = "bCatchingUp";
+    /// The last tick in which it caught up, and how many calls that made.
+    CATCH_UP_TICK: u32 = "CatchUpTick";
+    CATCH_UP_CALLS: u32 = "CatchUpCalls";
 }
 
 functions! {
@@ -38,13 +40,16 @@ pub(crate) fn declare(class: &mut ClassBuilder) {
     class.var(OLD_TRIGGER_COUNT, 0);
     class.var(OLD_RESET_COUNT, 0);
     class.var(NOT_FIRST_CALL, false);
-    class.var(CATCHING_UP, false);
+    class.var(CATCH_UP_TICK, 0).untraced();
+    class.var(CATCH_UP_CALLS, 0).untraced();
 
     class.function(Simulated, actor::TRIGGER, trigger);
     class.function(Simulated, actor::RESET, reset);
     class.function(Simulated, actor::POST_NET_BEGIN_PLAY, post_net_begin_play);
     class.function(Simulated, actor::POST_NET_RECEIVE, post_net_receive);
-    class.function(Simulated, actor::TIMER, go_on_catching_up);
+    class.function(Simulated, actor::TIMER, |world, me, ()| {
+        world.call(me, UPDATE_TRIGGER_COUNT, ())
+    });
     class.function(Simulated, UPDATE_TRIGGER_COUNT, update_trigger_count);
     class.function(Simulated, DO_CLIENT_RESET, do_client_reset);
     class.function(Simulated, TRIGGER_TARGETS, fire_own_event).untraced();
@@ -123,26 +128,22 @@ fn classic_post_net_receive(world: &mut World, me: ActorId) {
 }
 
 fn update_trigger_count(world: &mut World, me: ActorId, (): ()) {
-    if world.get(me, CATCHING_UP) {
-        return;
-    }
-    let (mut calls, mut calls_per_trigger) = (0, 1);
+    let is_same_tick = world.get(me, CATCH_UP_TICK) == world.tick;
+    let mut calls = if is_same_tick { world.get(me, CATCH_UP_CALLS) } else { 0 };
+    let mut calls_per_trigger = 1;
     while world.get(me, OLD_TRIGGER_COUNT) < world.get(me, TRIGGER_COUNT) {
-        if calls + calls_per_trigger > MAX_CALLS_PER_TICK {
-            world.set(me, CATCHING_UP, true);
+        if calls.saturating_add(calls_per_trigger) > MAX_CALLS_PER_TICK {
+            world.set(me, CATCH_UP_CALLS, MAX_CALLS_PER_TICK);
             return world.set_timer(me, 1);
         }
         let calls_before = world.event_calls();
         world.set(me, OLD_TRIGGER_COUNT, world.get(me, OLD_TRIGGER_COUNT) + 1);
         world.call(me, TRIGGER_TARGETS, None);
-        calls_per_trigger = (world.event_calls() - calls_before).max(1);
+        calls_per_trigger = (world.event_calls() - calls_before).max(1) as u32;
         calls += calls_per_trigger;
+        world.set(me, CATCH_UP_TICK, world.tick);
+        world.set(me, CATCH_UP_CALLS, calls);
     }
-}
-
-fn go_on_catching_up(world: &mut World, me: ActorId, (): ()) {
-    world.set(me, CATCHING_UP, false);
-    world.call(me, UPDATE_TRIGGER_COUNT, ());
 }
 
 fn do_client_reset(world: &mut World, me: ActorId, (): ()) {
