@@ -9,7 +9,7 @@ use replab_shared::lab::{Kind, Run};
 use replab_shared::{Disconnect, Scenario, script};
 
 const SAMPLES: [&str; 4] = [
-    include_str!("../tests/script/samples/lamp.uc"),
+    replab_shared::lab::EXAMPLE_SCRIPT,
     include_str!("../tests/script/samples/relay.uc"),
     include_str!("../tests/script/samples/actress.uc"),
     include_str!("../tests/script/samples/extremes.uc"),

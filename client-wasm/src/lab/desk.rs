@@ -6,6 +6,7 @@ use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
 
 use super::driver::Driver;
 use super::screens::Screens;
+use super::tabs::script::Workbench;
 use crate::render::seat_style;
 
 pub const MOST_CLIENTS: usize = 4;
@@ -29,6 +30,7 @@ pub struct Desk {
     pub(super) undos: RwSignal<Vec<String>>,
     /// What has been typed into the Scenario tab and not yet applied.
     pub(super) unapplied: RwSignal<Option<String>>,
+    pub(super) workbench: Workbench,
     /// The clients that have a pane.
     pub guests: Memo<Vec<Guest>>,
     pub is_paused: RwSignal<bool>,
@@ -62,6 +64,7 @@ impl Desk {
             glanced: Trigger::new(),
             undos: RwSignal::default(),
             unapplied: RwSignal::default(),
+            workbench: Workbench::default(),
             guests: Memo::new(move |_| {
                 ticked.track();
                 lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()

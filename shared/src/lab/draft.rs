@@ -24,7 +24,7 @@ pub(super) struct Draft {
     places: Option<(Tail, Range<usize>)>,
 }
 
-fn recorded(text: &str) -> impl Iterator<Item = source::Item> {
+pub(super) fn recorded(text: &str) -> impl Iterator<Item = source::Item> {
     let marker = text.find(MARKER);
     let steps = marker.map(|_| source::list(text, "step")).unwrap_or_default();
     steps.into_iter().filter(move |step| marker.is_some_and(|marker| step.span.start > marker))

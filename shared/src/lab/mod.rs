@@ -14,6 +14,7 @@ mod link;
 mod path;
 mod report;
 mod run;
+mod scripts;
 pub mod share;
 mod source;
 mod story;
@@ -25,6 +26,7 @@ pub use history::{KEPT_TICKS, Lab};
 pub use link::{Flight, Link, Quality};
 pub use report::{Checked, Report, TraceTooLong};
 pub use run::{Record, Run};
+pub use scripts::EXAMPLE_SCRIPT;
 pub use source::{literal, quoted};
 pub use story::*;
 

@@ -1,7 +1,7 @@
 //! What a level's scripts declare, for a page to offer controls for.
 
 use super::line_count;
-use crate::engine::{Class, Classes, Function, Level, Route, Type};
+use crate::engine::{Class, Classes, Function, Level, Route, Type, actor};
 use crate::game::PAWN;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +10,7 @@ pub struct ClassOutline {
     pub is_pawn: bool,
     /// Those that scripts declare, as are its `functions`.
     pub variables: Vec<String>,
+    /// The events come last.
     pub functions: Vec<FunctionOutline>,
 }
 
@@ -28,7 +29,8 @@ pub fn outline(level: &Level) -> Vec<ClassOutline> {
     let outline = |class: &Class| {
         let built_in = class.lineage.iter().map(|id| &classes[*id]).find(|c| !c.is_scripted);
         let variables = class.variables.iter().skip(built_in.map_or(0, |c| c.variables.len()));
-        let functions = class.functions.iter().filter(|function| function.line.is_some());
+        let (events, others) = class.functions.split_at(actor::FUNCTIONS);
+        let functions = others.iter().chain(events).filter(|function| function.line.is_some());
         ClassOutline {
             name: class.name.to_string(),
             is_pawn: class.is_a(PAWN),

@@ -5,13 +5,14 @@ mod language;
 mod limits;
 mod network;
 mod parser;
+mod pasting;
 mod twins;
 
 use replab_shared::lab::{Entry, Kind, Report};
 use replab_shared::script::Diagnostic;
 use replab_shared::{Scenario, ScenarioError};
 
-const LAMP: &str = include_str!("samples/lamp.uc");
+const LAMP: &str = replab_shared::lab::EXAMPLE_SCRIPT;
 const RELAY: &str = include_str!("samples/relay.uc");
 const ACTRESS: &str = include_str!("samples/actress.uc");
 const EXTREMES: &str = include_str!("samples/extremes.uc");

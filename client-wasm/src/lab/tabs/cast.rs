@@ -94,7 +94,7 @@ fn choice(
 }
 
 /// A TOML list of what was typed, in which bare words are text.
-fn arguments(typed: &str) -> String {
+pub(super) fn arguments(typed: &str) -> String {
     let list = format!("[{typed}]");
     if literal(&list) == list {
         return list;

@@ -7,6 +7,7 @@ mod links;
 mod packets;
 mod rules;
 mod scenario;
+pub(super) mod script;
 mod trace;
 mod weapons;
 
@@ -35,6 +36,7 @@ const TABS: &[Tab] = &[
     Tab { name: "Rules", panel: rules::panel, is_tall: false },
     Tab { name: "Cast", panel: cast::panel, is_tall: false },
     Tab { name: "Edit", panel: edit::panel, is_tall: true },
+    Tab { name: "Script", panel: script::panel, is_tall: true },
     Tab { name: "Scenario", panel: scenario::panel, is_tall: true },
 ];
 

@@ -39,7 +39,11 @@ pub fn panel(desk: Desk) -> AnyView {
             .into_any()
     };
     let keys = Rules::default().switches().map(|(key, _)| key);
-    view! { <ul class="rules">{keys.map(rule)}{live(classic)}</ul> }.into_any()
+    let engine = item(
+        super::script::engine_switch(desk),
+        "Plain functions run anywhere; an equal value does not notify.",
+    );
+    view! { <ul class="rules">{keys.map(rule)}{engine}{live(classic)}</ul> }.into_any()
 }
 
 fn item(switch: AnyView, meaning: &str) -> AnyView {

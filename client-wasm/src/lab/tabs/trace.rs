@@ -37,6 +37,7 @@ fn line(desk: Desk, Line { entry, tick, on, kind, phrase }: Line) -> AnyView {
                 <small>{tick}</small>
                 <span>{words::phrase(desk, phrase)}</span>
             </button>
+            {super::script::line_button(desk, entry)}
         </li>
     }
     .into_any()

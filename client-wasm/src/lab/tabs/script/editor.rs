@@ -1,0 +1,134 @@
+//! A clear textarea over a copy of its text, which our own lexer colours.
+
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use replab_shared::lab::Machine;
+use replab_shared::script::{Diagnostic, Style, highlight, sources};
+
+use crate::lab::Desk;
+use crate::lab::widgets::live;
+
+const INVITATION: &str = "Paste a class from a replication tutorial.\n\nCode with no class header becomes every\nclient’s pawn.";
+
+/// The script that is open.
+#[derive(Clone, Copy)]
+pub struct Page {
+    pub index: Memo<usize>,
+    pub text: Memo<String>,
+    /// It is not the one that is running.
+    pub is_changed: Memo<bool>,
+    pub diagnostics: Memo<Vec<Diagnostic>>,
+}
+
+pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> AnyView {
+    let (unapplied, pointed) = (desk.workbench.unapplied, desk.workbench.pointed);
+    let is_pasting = StoredValue::new(false);
+    let typed = move |input| {
+        unapplied.set(Some(event_target_value(&input)));
+        pointed.set(None);
+        if std::mem::take(&mut *is_pasting.write_value()) {
+            apply();
+        }
+    };
+    let pressed = move |key: KeyboardEvent| {
+        if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {
+            apply();
+        }
+    };
+    Effect::new(move || {
+        pointed.track();
+        request_animation_frame(scroll_to_pointed_line);
+    });
+    view! {
+        <div class="sheet">
+            <div class="gutter" aria-hidden="true">{gutter(desk, page)}</div>
+            <div class="code">
+                <div aria-hidden="true">{live(move || lines(page, pointed.get()))}</div>
+                <textarea aria-label="UnrealScript" placeholder=INVITATION spellcheck="false" autocapitalize="off" wrap="off"
+                    prop:value=page.text on:paste=move |_| is_pasting.set_value(true) on:input=typed on:keydown=pressed />
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Scrolls the sheet alone, where `scrollIntoView` would move the page too.
+fn scroll_to_pointed_line() {
+    let find = |selector| document().query_selector(selector).ok().flatten();
+    if let Some((sheet, line)) = find(".sheet").zip(find(".sheet .pointed")) {
+        let below = line.get_bounding_client_rect().top() - sheet.get_bounding_client_rect().top();
+        sheet.scroll_by_with_x_and_y(0.0, below - f64::from(sheet.client_height()) / 2.0);
+    }
+}
+
+fn span(class: &'static str, style: String, text: String) -> AnyView {
+    view! { <span class=class style=style>{text}</span> }.into_any()
+}
+
+fn line(class: &'static str, spans: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{spans}</div> }.into_any()
+}
+
+fn lines(page: Page, pointed: Option<usize>) -> AnyView {
+    let (text, diagnostics) = (page.text.read(), page.diagnostics.read());
+    let mut lines = vec![Vec::new()];
+    for (range, style) in highlight(&text) {
+        let class = match style {
+            Style::Plain => "",
+            Style::Keyword => "keyword",
+            Style::Network => "network",
+            Style::Literal => "literal",
+            Style::Comment => "comment",
+            Style::Wrong => "wrong",
+        };
+        for (breaks, part) in text[range].split('\n').enumerate() {
+            lines.extend((breaks > 0).then(Vec::new));
+            lines
+                .last_mut()
+                .into_iter()
+                .for_each(|line| line.push(span(class, String::new(), part.into())));
+        }
+    }
+    let finish = |(number, mut spans): (usize, Vec<AnyView>)| {
+        let found = diagnostics.iter().find(|d| d.source == page.index.get() && d.line == number);
+        spans
+            .extend(found.map(|found| span("note", String::new(), found.message.replace('`', ""))));
+        let class = match (found.map(|found| found.is_error), pointed == Some(number)) {
+            (Some(true), true) => "error pointed",
+            (Some(true), false) => "error",
+            (Some(false), true) => "lint pointed",
+            (Some(false), false) => "lint",
+            (None, true) => "pointed",
+            (None, false) => "",
+        };
+        line(class, spans)
+    };
+    (1..).zip(lines).map(finish).collect_view().into_any()
+}
+
+/// Each line's number, and the initial of each machine that has run it so far.
+fn gutter(desk: Desk, page: Page) -> AnyView {
+    let marks = desk.glance(move |lab| {
+        let running = sources(lab.scenario().level()).nth(page.index.get());
+        let first = running.filter(|_| !page.is_changed.get()).map(|(first, _)| first);
+        let machines = desk.machines();
+        let marks = |offset: u32| {
+            let has_run =
+                |on: Machine| first.is_some_and(|first| lab.run().has_run_line(on, first + offset));
+            machines.iter().map(|on| Some(*on).filter(|on| has_run(*on))).collect::<Vec<_>>()
+        };
+        (0..page.text.read().split('\n').count() as u32).map(marks).collect::<Vec<_>>()
+    });
+    let mark = move |machine: &Option<Machine>| match *machine {
+        Some(on) => {
+            let initial = desk.peek(|lab| lab.run().name(on).chars().take(1).collect::<String>());
+            span("ran", desk.style(on), initial.to_uppercase())
+        }
+        None => span("", String::new(), String::new()),
+    };
+    let numbered = move |(number, marks): (usize, &Vec<Option<Machine>>)| {
+        let number = span("number", String::new(), number.to_string());
+        line("", marks.iter().map(mark).chain([number]).collect())
+    };
+    live(move || (1..).zip(&*marks.read()).map(numbered).collect_view().into_any())
+}
