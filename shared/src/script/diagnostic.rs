@@ -56,13 +56,17 @@ impl<'a> Diagnostics<'a> {
         !self.errors.is_empty()
     }
 
+    pub fn has_room(&self) -> bool {
+        self.errors.len() < MAX_ERRORS
+    }
+
     pub fn error(&mut self, at: Token, message: String) -> Reported {
         self.error_with_fix(at, message, "")
     }
 
     /// An empty `fix` is none.
     pub fn error_with_fix(&mut self, at: Token, message: String, fix: &str) -> Reported {
-        if self.errors.len() < MAX_ERRORS {
+        if self.has_room() {
             self.errors.push(Diagnostic { is_error: true, ..self.warning(at, message, fix) });
         }
         Reported

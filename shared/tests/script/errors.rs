@@ -54,6 +54,12 @@ fn what_the_subset_lacks_is_refused_by_name() {
 }
 
 #[test]
+fn an_unknown_name_that_is_no_slip_is_put_down_to_the_subset() {
+    let message = "`bHidden` is not declared in Snippet, and Replab's UnrealScript subset lacks it";
+    assert_eq!(errors("function F() { bHidden = true; }")[0].message, message);
+}
+
+#[test]
 fn several_errors_are_reported_at_once() {
     let script = "var int A\nfunction F() {\n  A = ;\n  B = 1;\n  if (A) { A = true; }\n  Role = ROLE_None;\n}";
     assert_eq!(

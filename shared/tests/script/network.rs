@@ -97,6 +97,44 @@ fn conditions_choose_who_gets_a_variable_and_when() {
 }
 
 #[test]
+fn a_condition_sees_the_servers_role_and_a_latecomer_counts_as_dirty() {
+    let script = "var int Dirty, Clean, Authority, Proxy;
+        replication {
+            if (bNetDirty) Dirty;
+            if (!bNetDirty) Clean;
+            if (Role == ROLE_Authority) Authority;
+            if (Role < ROLE_Authority) Proxy;
+        }
+        function Bump() { Dirty++; Clean++; Authority++; Proxy++; }
+        simulated function Tell() { log(Dirty @ Clean @ Authority @ Proxy); }";
+    let rest = "client = [{ name = 'A', pawn = 'Snippet' }, { name = 'Late', join = 30 }]
+        step = [
+          { tick = 9, on = 'server', call = 'A.Bump' },
+          { tick = 40, on = 'A', call = 'A.Tell' },
+          { tick = 40, on = 'Late', call = 'A.Tell' },
+        ]";
+    let report = run(script, rest);
+    assert_eq!(["A", "Late"].map(|on| logs(&report, on)), [["1 0 1 0"]; 2]);
+}
+
+#[test]
+fn a_variable_resolves_when_its_target_arrives_and_an_argument_does_not() {
+    let script = "var repnotify Actor Replicated; var Actor Passed;
+        replication { if (bNetDirty) Replicated; }
+        function Point(Actor At) { Replicated = At; ClientPoint(At); }
+        reliable client function ClientPoint(Actor At) { Passed = At; }
+        simulated event ReplicatedEvent(name N) { log(Replicated @ Passed); }";
+    let rest = "client = [{ name = 'A', pawn = 'Snippet', location = [2, 2] }]
+        step = [
+          { tick = 9, on = 'server', spawn = { name = 'Box', class = 'Crate', NetCullDistance = 5 } },
+          { tick = 12, on = 'server', call = 'A.Point', args = ['Box'] },
+          { tick = 30, on = 'server', set = 'Box.bAlwaysRelevant', to = true },
+        ]
+        expect = [{ on = 'A', calls = 'A.ClientPoint', is = 1 }]";
+    assert_eq!(logs(&run(script, rest), "A"), ["None None", "Box None"]);
+}
+
+#[test]
 fn a_simulated_post_begin_play_runs_on_a_client_before_the_values_arrive() {
     let script = "class Box extends Actor; var int Size; replication { if (true) Size; }
         simulated event PostBeginPlay() { RemoteRole = ROLE_SimulatedProxy; log(Size @ Role); }

@@ -191,10 +191,8 @@ impl Body<'_, '_, '_> {
             .chain(["ROLE_Authority", "ROLE_AutonomousProxy", "ROLE_SimulatedProxy", "ROLE_None"])
             .filter(|known| !name.is(known));
         let fix = self.checker.diagnostics.suggest(name, &mut known);
-        let message = format!(
-            "`{}` is not declared in {}, and Replab's UnrealScript subset lacks it",
-            name.text, table.name
-        );
+        let lack = if fix.is_empty() { ", and Replab's UnrealScript subset lacks it" } else { "" };
+        let message = format!("`{}` is not declared in {}{lack}", name.text, table.name);
         self.checker.diagnostics.error_with_fix(name, message, &fix)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::engine::actor::{self, Role};
-use crate::engine::{self, Condition, Route, Value};
+use crate::engine::{self, Condition, Mask, Route, Value};
 use crate::game::PAWN;
 use crate::script::diagnostic::Checked;
 use crate::script::lexer::Token;
@@ -39,7 +39,7 @@ impl Checker<'_, '_> {
                     } else if on_server != Condition::NEVER {
                         function.route = Route::Client;
                     }
-                } else {
+                } else if self.diagnostics.has_room() {
                     self.undeclared_in_block(name, class);
                 }
             }
@@ -71,7 +71,7 @@ impl Checker<'_, '_> {
     }
 
     fn undeclared_in_block(&mut self, name: Token, class: &Class) {
-        let variables = class.variables.iter();
+        let variables = class.variables.iter().take(Mask::BITS as usize);
         let names = variables.clone().map(|variable| variable.name.text);
         let mut notifying = variables.filter(|variable| variable.modifiers.repnotify);
         let unlisted = notifying.find(|variable| !class.lists(variable.name));
