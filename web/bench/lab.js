@@ -47,7 +47,7 @@ for (const [name, text] of Object.entries(SCENARIOS)) {
   test(`the Lab: ${name}`, async (t) => {
     const viewport = { width: 1440, height: 900 };
     const lab = await openLab(t, await hostStatically(t), { viewport });
-    await lab.load(`ticks = ${60 * MINUTE}\n${text}`);
+    await lab.load(`ticks = ${60 * MINUTE}\n${text.replace(/^ticks.*/m, "")}`);
     await lab.tab("Compare");
     await lab.step(150);
     await lab.press("Run");

@@ -114,7 +114,7 @@ test("a latecomer replays, there is room for four clients, and one can be remove
 });
 
 test("a plate that opens a door and starts smoke is built in the Edit tab", async (t) => {
-  const lab = await openLab(t, await hostStatically(t), { viewport: { width: 1100, height: 900 } });
+  const lab = await firstScreenAt(t, 0);
   await lab.tab("Scenario");
   await lab.choose("Start from…", "Empty floor");
   await lab.tab("Edit");
@@ -185,6 +185,12 @@ test("a wrong scenario names its line, and the last good one runs on", async (t)
   await lab.load('version = 1\nactor = [{ class = "Emiter" }]');
   assert.match(await lab.panel(), /Line 2: .*did you mean `Emitter`/);
   assert.deepEqual(await lab.machines(), before);
+});
+
+test("with reduced motion the first screen stands still in mid-story", async (t) => {
+  const page = await open(t, await hostStatically(t), { reducedMotion: "reduce" });
+  await page.getByRole("button", { name: "Run" }).waitFor();
+  await page.getByText("will hear in").waitFor();
 });
 
 test("on a phone nothing is wider than the screen", async (t) => {

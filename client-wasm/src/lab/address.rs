@@ -11,6 +11,7 @@ use super::Desk;
 
 /// The first screen opens this far in, with a story on its timeline and the next about to begin.
 const OPENING_TICK: u32 = 220;
+const STILL_TICK: u32 = 238;
 /// Slow enough to read a packet's label.
 const OPENING_SPEED: f64 = 0.25;
 const SAVE_EVERY: std::time::Duration = std::time::Duration::from_secs(5);
@@ -39,7 +40,11 @@ fn open(desk: Desk, fragment: &str) -> String {
     let linked = (!fragment.is_empty()).then(|| open_link(desk, fragment));
     if !matches!(linked, Some(Ok(_))) && desk.text() == FIRST_SCREEN {
         desk.reframe();
-        desk.seek(OPENING_TICK);
+        // Whoever asks for reduced motion gets the story's best moment, standing still.
+        let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
+        let is_calm = query.is_some_and(|query| query.matches());
+        desk.seek(if is_calm { STILL_TICK } else { OPENING_TICK });
+        desk.is_paused.set(is_calm);
         desk.usual_speed.set(OPENING_SPEED);
     }
     let original = desk.text();

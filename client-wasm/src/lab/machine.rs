@@ -71,9 +71,7 @@ fn curtain(desk: Desk, client: usize) -> AnyView {
 }
 
 fn client_foot(desk: Desk, client: usize) -> AnyView {
-    let weapons = desk.watch(move |lab| {
-        lab.run().scene(Machine::Client(client)).player.map(|p| p.weapons).unwrap_or_default()
-    });
+    let weapons = desk.watch(move |lab| lab.weapon_slots(client));
     let on_command = move |command| desk.press(client, Action::Command(command));
     view! { <WeaponBar weapons on_command /> }.into_any()
 }

@@ -1,12 +1,15 @@
 //! The Lab's layout: narration, the machines, the timeline and the tabs.
 
 use leptos::prelude::*;
-use replab_shared::lab::Machine;
+use replab_shared::lab::{Lab, Machine};
 
 use super::desk::MOST_CLIENTS;
 use super::widgets::{button, live, primary_button};
 use super::{Desk, address, machine, tabs, timeline, transport, wire, words};
 use crate::interface;
+
+/// More than this is set in smaller type, to fit its two lines.
+const LONG_NARRATION_BYTES: usize = 170;
 
 pub fn page(desk: Desk) -> AnyView {
     address::follow(desk);
@@ -44,10 +47,10 @@ pub fn page(desk: Desk) -> AnyView {
 }
 
 fn narration(desk: Desk) -> AnyView {
-    let phrase = desk.watch(|lab| lab.narration().phrase);
-    let has_story = desk.watch(|lab| lab.narration().entry.is_some());
-    let why =
-        move || desk.peek(|lab| lab.narration().entry).into_iter().for_each(|e| desk.explain(e));
+    let story = desk.watch(Lab::narration);
+    let is_long = Memo::new(move |_| story.read().phrase.to_string().len() > LONG_NARRATION_BYTES);
+    let has_story = Memo::new(move |_| story.read().entry.is_some());
+    let why = move || story.get_untracked().entry.into_iter().for_each(|e| desk.explain(e));
     let has_room = Memo::new(move |_| desk.guests.read().len() < MOST_CLIENTS);
     let has_plate = desk.glance(move |_| desk.errand().is_some());
     let add = move || {
@@ -60,8 +63,8 @@ fn narration(desk: Desk) -> AnyView {
     view! {
         <div class="narration">
             // While it runs it changes too often to be read aloud.
-            <p role="status" aria-live=move || if desk.is_paused.get() { "polite" } else { "off" }>
-                {live(move || words::phrase(desk, phrase.get()))}
+            <p class:long=is_long role="status" aria-live=move || if desk.is_paused.get() { "polite" } else { "off" }>
+                {live(move || words::phrase(desk, story.get().phrase))}
             </p>
             <div class="row">
                 {when(has_story, Box::new(move || button("Why?", why)))}

@@ -11,6 +11,7 @@ use super::camera::Camera;
 
 /// Below this many CSS pixels to the metre, captions would run into each other.
 const LEAST_SCALE_FOR_CAPTIONS: f32 = 15.0;
+const LEAST_SCALE_FOR_SIGNS: f32 = 12.0;
 
 /// A thing has at most one label of each kind. The style sheet gives each its look and anchor.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +78,12 @@ impl Labels {
 
     /// `at` is a point of the floor.
     pub fn put(&mut self, key: u64, kind: Kind, at: Vec2, text: &str) {
-        if kind == Kind::Caption && self.camera.scale < LEAST_SCALE_FOR_CAPTIONS {
+        let least_scale = match kind {
+            Kind::Caption => LEAST_SCALE_FOR_CAPTIONS,
+            Kind::Sign => LEAST_SCALE_FOR_SIGNS,
+            _ => 0.0,
+        };
+        if self.camera.scale < least_scale {
             return;
         }
         let label = self.labels.entry((key, kind)).or_insert_with(|| Label {

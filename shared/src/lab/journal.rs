@@ -9,6 +9,7 @@ use super::{Direction, Entry, Flight, Kind, Machine, Mark, Record, Run, Ticket};
 
 /// How many crossings back we look for an earlier try at sending the same thing.
 const LOOK_BACK: usize = 4000;
+const RECENT_TICKS: u32 = 2 * crate::TICKS_PER_SECOND;
 
 /// One variable, call or actor in one packet. Its `Carry` entry says which.
 #[derive(Clone, Debug)]
@@ -162,15 +163,24 @@ impl Journal {
             .max_by_key(|c| (c.arrives <= arrival.tick, !c.is_lost, c.arrives, u32::MAX - c.sent))
     }
 
-    /// What made the sender put something into a packet.
+    /// What made the sender put something into a packet, if that was not long before.
     pub fn origin(&self, carry: &Entry) -> Option<&Entry> {
+        self.origin_since(carry.tick.saturating_sub(RECENT_TICKS), carry)
+    }
+
+    /// Likewise, however long before, as it may be for a latecomer's first update.
+    pub fn distant_origin(&self, carry: &Entry) -> Option<&Entry> {
+        self.origin_since(0, carry)
+    }
+
+    fn origin_since(&self, tick: u32, carry: &Entry) -> Option<&Entry> {
         let (kind, sent) = match carry.ticket? {
             Ticket::Variable(first_sent) => (Kind::Set, first_sent),
             Ticket::Open(first_sent) => (Kind::Spawn, first_sent),
             Ticket::Close => (Kind::Destroy, carry.tick),
             _ => return self.entry(carry.cause?),
         };
-        self.entries(0..sent + 1).rev().find(|entry| {
+        self.entries(tick..sent + 1).rev().find(|entry| {
             entry.kind == kind
                 && (&entry.name, &entry.actor, &entry.on) == (&carry.name, &carry.actor, &carry.on)
         })

@@ -74,8 +74,14 @@ impl Scene {
             floor: point(world.level.floor),
             things: subjects.iter().filter_map(thing).collect(),
             wires: super::wiring::wires(&subjects, world),
-            player: world.player.filter(|pawn| world.holds(*pawn)).map(|pawn| player(world, pawn)),
+            player: Player::of(world),
         }
+    }
+}
+
+impl Player {
+    pub(crate) fn of(world: &World) -> Option<Self> {
+        world.player.filter(|pawn| world.holds(*pawn)).map(|pawn| player(world, pawn))
     }
 }
 

@@ -44,7 +44,7 @@ fn a_chain_of_causes_crosses_from_the_server_to_a_client() {
             "40 The server took the step boom.",
             "40 The server ran Relay.Trigger(None, None).",
             "40 The server set Relay.TriggerCount = 1.",
-            "40 The packet to B took 400 ms, which is the delay of B’s link.",
+            "40 The packet to B took 400 ms to cross B’s link.",
             "52 B received Relay.TriggerCount = 1.",
             "52 B ran Relay.PostNetReceive().",
             "52 B ran Relay.UpdateTriggerCount().",
@@ -56,7 +56,7 @@ fn a_chain_of_causes_crosses_from_the_server_to_a_client() {
 
 #[test]
 fn a_chain_of_causes_runs_from_one_client_through_the_server_to_another() {
-    let mut lab = lab_at(RELAY, 200);
+    let mut lab = lab_at(&RELAY.replace("tick = 40", "tick = 195"), 200);
     lab.add_step(A, &[("call", "'A.Toggle'".into())]).unwrap();
     lab.seek(220);
     let chain = lab.explain(lab.narration().entry.unwrap());
@@ -91,8 +91,8 @@ fn an_event_aimed_straight_at_an_emitter_is_explained() {
 }
 
 #[test]
-fn a_clients_own_write_is_said_to_stay_there() {
-    let mut lab = lab_at(RELAY, 200);
+fn a_clients_own_write_is_said_to_stay_there_whatever_else_goes_on() {
+    let mut lab = first_screen_at(175);
     lab.add_step(A, &[("set", "'A.Health'".into()), ("to", "999".into())]).unwrap();
     lab.seek(205);
     assert!(narration(&lab).starts_with("A set A.Health = 999. Only its own copy changes"));

@@ -24,5 +24,12 @@ pub fn panel(desk: Desk) -> AnyView {
     };
     let ghosts =
         checkbox("Outline the server’s pawns", move || desk.shows_ghosts.get(), show_ghosts);
-    view! { <div class="comparing">{actor_select(desk, actor)} <Compare level actor columns /> {row(vec![ghosts])}</div> }.into_any()
+    view! {
+        <div class="comparing">
+            {actor_select(desk, actor)}
+            <Compare level actor columns />
+            {row(vec![ghosts])}
+        </div>
+    }
+    .into_any()
 }

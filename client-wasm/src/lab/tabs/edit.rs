@@ -51,7 +51,8 @@ pub fn panel(desk: Desk) -> AnyView {
         Some((name, _)) => untrack(|| form(desk, name, names, placed)),
         None => hint(
             "Click an actor in a pane to set it up and wire it, or drag it to move it. A plate is a \
-             Trigger. Each change reruns the scenario from tick 0.",
+             Trigger. Each change reruns the scenario from tick 0. The Scenario tab has an empty \
+             floor to start from.",
         ),
     });
     (row(head), form).into_any()

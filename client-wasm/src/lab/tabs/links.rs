@@ -58,12 +58,16 @@ fn plot([down, up]: &[Vec<usize>; 2]) -> AnyView {
         (first..).zip(seconds).map(point).collect()
     };
     let [state, input] = [down, up].map(|seconds| seconds.last().copied().unwrap_or(0));
+    let legend = format!(
+        "Bytes a second over the last {PLOTTED_SECONDS} s. State (solid) {state}, input (dashed) \
+         {input}, peak {peak}."
+    );
     view! {
         <svg class="plot" viewBox=format!("0 0 {PLOTTED_SECONDS} {peak}") preserveAspectRatio="none" aria-hidden="true">
             <polyline points=points(down) />
             <polyline class="up" points=points(up) />
         </svg>
-        {hint(format!("Bytes a second over the last {PLOTTED_SECONDS} s. State (solid) {state}, input (dashed) {input}, peak {peak}."))}
+        {hint(legend)}
     }
     .into_any()
 }

@@ -6,6 +6,7 @@ use crate::game::WEAPON;
 use crate::game::items::{inventory, weapon};
 use crate::game::pawn::switching;
 use crate::lab::{Entry, Kind, Lab, Machine, as_typed};
+use crate::view::{Player, WeaponSlot};
 
 const MEMORY_TICKS: u32 = 10 * TICKS_PER_SECOND;
 
@@ -27,6 +28,12 @@ pub struct Armoury {
 }
 
 impl Lab {
+    /// What a client's weapon bar shows.
+    pub fn weapon_slots(&self, client: usize) -> Vec<WeaponSlot> {
+        let player = self.run.world(Machine::Client(client)).and_then(Player::of);
+        player.map(|player| player.weapons).unwrap_or_default()
+    }
+
     /// None if the machine does not hold that client's pawn.
     pub fn armoury(&self, client: usize, on: Machine) -> Option<Armoury> {
         let (world, name) = (self.run.world(on)?, self.run.name(Machine::Client(client)));

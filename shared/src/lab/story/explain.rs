@@ -55,7 +55,7 @@ impl Lab {
                 chain.push(self.line(carry, self.journey(crossing)));
             }
             next = match entry.kind {
-                Kind::Carry => self.journal.origin(entry),
+                Kind::Carry => self.journal.distant_origin(entry),
                 _ => carry.or_else(|| self.journal.entry(entry.cause?)),
             };
         }
@@ -89,10 +89,7 @@ impl Lab {
             return packet.text(" was lost, and a later one brought the same.");
         }
         let took = milliseconds(crossing.arrives - crossing.sent);
-        packet
-            .text(format!(" took {took}, which is the delay of "))
-            .machine(client, &self.run)
-            .text("’s link.")
+        packet.text(format!(" took {took} to cross ")).machine(client, &self.run).text("’s link.")
     }
 
     /// Such as "A stepped on Plate."

@@ -9,6 +9,7 @@ use crate::lab::journal::Journal;
 use crate::lab::{Entry, Kind, Machine, Run, Ticket};
 
 const MOST_PER_MACHINE_AND_TICK: usize = 6;
+const MOST_CAUSES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -67,15 +68,19 @@ fn notice(
         let (world, id) = world.zip(actor())?;
         Some(world.show_variable(id, world.class_of(id).variable("Effect")?).as_str()?.to_owned())
     };
-    let weight = || world.zip(actor()).map_or(0, |(world, id)| weight_of(world, id, entry));
+    let stress = |usual| if usual > 0 && stems_from_step(entry, journal, run) { 4 } else { usual };
+    let weight = || stress(world.zip(actor()).map_or(0, |(world, id)| weight_of(world, id, entry)));
     let is_client = on != Machine::Server;
     Some(match (entry.kind, &*entry.name) {
-        (Kind::Skip, _) => (Topic::Nothing, "nothing".into(), 4),
+        (Kind::Skip, _) => {
+            let is_pawns = world.zip(actor()).is_some_and(|(world, id)| world.is_a(id, PAWN));
+            (Topic::Nothing, "nothing".into(), stress(if is_pawns { 1 } else { 4 }))
+        }
         (Kind::Join, name) => {
             (Topic::Join, format!("{name} joins"), if entry.tick > 60 { 4 } else { 1 })
         }
         (Kind::Leave, name) => (Topic::Leave, format!("{name} leaves"), 3),
-        (Kind::Step, name) => (Topic::Step, name.into(), 2),
+        (Kind::Step, name) => (Topic::Step, name.into(), 4),
         (Kind::Log, _) => (Topic::Remark, "log".into(), 2),
         (Kind::Correct, _) => (Topic::Remark, "corrected".into(), 1),
         (Kind::Receive, _) if entry.why.is_some() => (Topic::Remark, "echo".into(), 4),
@@ -100,6 +105,15 @@ fn notice(
         }
         _ => return None,
     })
+}
+
+/// What somebody did on purpose matters more than what goes on anyway.
+fn stems_from_step(entry: &Entry, journal: &Journal, run: &Run) -> bool {
+    let earlier = |entry: &&Entry| match entry.kind {
+        Kind::Carry => journal.origin(entry),
+        _ => journal.entry(entry.cause.or_else(|| Some(journal.delivery(entry, run)?.carry))?),
+    };
+    std::iter::successors(Some(entry), earlier).take(MOST_CAUSES).any(|e| e.kind == Kind::Step)
 }
 
 /// The level's devices come first. A weapon's state changes all the time, and comes last.
