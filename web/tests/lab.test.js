@@ -119,7 +119,8 @@ test("a plate that opens a door and starts smoke is built in the Edit tab", asyn
   await lab.choose("Start from…", "Empty floor");
   await lab.tab("Edit");
   for (const kind of ["Trigger", "Door", "NetworkTrigger", "Emitter"]) {
-    await lab.choose("Place an actor…", kind);
+    const option = lab.page.getByRole("option", { name: new RegExp(`^${kind}: `) });
+    await lab.choose("Place an actor…", await option.textContent());
   }
   await lab.choose("Effect", "smoke");
   await lab.choose("Actor", "Plate");
@@ -131,7 +132,7 @@ test("a plate that opens a door and starts smoke is built in the Edit tab", asyn
   await lab.choose("Wire to…", "Emitter");
 
   await lab.draw();
-  const caption = await lab.card("Server").getByText("plate", { exact: true }).boundingBox();
+  const caption = await lab.card("Server").getByText("Plate", { exact: true }).boundingBox();
   const pane = await lab.card("Server").getByRole("img").boundingBox();
   await lab.page.mouse.move(caption.x + caption.width / 2, caption.y - 15);
   await lab.page.mouse.down();
@@ -147,6 +148,9 @@ test("a plate that opens a door and starts smoke is built in the Edit tab", asyn
   for (const { Door, Emitter } of [A, B]) {
     assert.deepEqual([Door.bOpen, Emitter.Effect, Emitter.bActive], [true, "smoke", true]);
   }
+  await lab.press("Step on the plate");
+  await lab.step(50);
+  assert.match(await lab.narration(), /A heard after 100 ms and stops the smoke/);
   assert.match(await lab.text(), /name = "Emitter", class = "Emitter".*Effect = "smoke"/);
 });
 

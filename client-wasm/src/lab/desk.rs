@@ -7,6 +7,7 @@ use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
 use super::driver::Driver;
 use super::screens::Screens;
 use super::tabs::script::Workbench;
+use super::watch::{Watch, Watchable};
 use crate::render::seat_style;
 
 pub const MOST_CLIENTS: usize = 4;
@@ -32,7 +33,7 @@ pub struct Desk {
     pub(super) unapplied: RwSignal<Option<String>>,
     pub(super) workbench: Workbench,
     /// The clients that have a pane.
-    pub guests: Memo<Vec<Guest>>,
+    pub guests: Watch<Vec<Guest>>,
     pub is_paused: RwSignal<bool>,
     /// None until somebody chooses one, so that the Lab may.
     pub(super) chosen_speed: RwSignal<Option<f64>>,
@@ -65,7 +66,7 @@ impl Desk {
             undos: RwSignal::default(),
             unapplied: RwSignal::default(),
             workbench: Workbench::default(),
-            guests: Memo::new(move |_| {
+            guests: Watch::new(move || {
                 ticked.track();
                 lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()
             }),
@@ -89,26 +90,21 @@ impl Desk {
     }
 
     /// Asks the Lab after every tick and change.
-    pub fn watch<T>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Memo<T>
-    where
-        T: PartialEq + Send + Sync + 'static,
-    {
+    pub fn watch<T: Watchable>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Watch<T> {
         self.follow(self.ticked, Box::new(ask))
     }
 
     /// Asks after every change, but only a few times a second while the Lab runs.
-    pub fn glance<T>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Memo<T>
-    where
-        T: PartialEq + Send + Sync + 'static,
-    {
+    pub fn glance<T: Watchable>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Watch<T> {
         self.follow(self.glanced, Box::new(ask))
     }
 
-    fn follow<T>(self, trigger: Trigger, ask: Box<dyn Fn(&Lab) -> T + Send + Sync>) -> Memo<T>
-    where
-        T: PartialEq + Send + Sync + 'static,
-    {
-        Memo::new(move |_| {
+    fn follow<T: Watchable>(
+        self,
+        trigger: Trigger,
+        ask: Box<dyn Fn(&Lab) -> T + Send + Sync>,
+    ) -> Watch<T> {
+        Watch::new(move || {
             trigger.track();
             self.peek(&ask)
         })
@@ -129,7 +125,10 @@ impl Desk {
 
     /// Changes the level, which reruns from tick 0. A refusal is shown as a notice.
     pub fn edit(self, edit: impl FnOnce(&mut Lab) -> Result<(), String>) {
-        self.notice.set(self.rewrite(edit).err());
+        let refusal = self.rewrite(edit).err();
+        // At tick 0 no client has the level yet, so a pause there would show nothing.
+        self.is_paused.update(|is_paused| *is_paused &= refusal.is_some());
+        self.notice.set(refusal);
     }
 
     fn rewrite<E>(self, edit: impl FnOnce(&mut Lab) -> Result<(), E>) -> Result<(), E> {

@@ -4,6 +4,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use replab_shared::lab::{Direction, Lab, Machine};
 
+use super::watch::{flag, text};
 use super::widgets::{button, symbol_button};
 use super::{Desk, pointer, words};
 use crate::input::Action;
@@ -30,10 +31,10 @@ pub fn card(desk: Desk, machine: Machine) -> AnyView {
     };
     let is_played = move || desk.playing.get().map(Machine::Client) == Some(machine);
     view! {
-        <section class="machine" class:played=is_played style=move || desk.style(machine) aria-label=move || desk.title(machine)>
-            <header><h2>{move || desk.title(machine)}</h2>{status}</header>
+        <section class="machine" class:played=flag(is_played) style=text(move || desk.style(machine)) aria-label=text(move || desk.title(machine))>
+            <header><h2>{text(move || desk.title(machine))}</h2>{status}</header>
             <div class="window">
-                <div class="pane" node_ref=surface role="img" aria-label=description />
+                <div class="pane" node_ref=surface role="img" aria-label=text(move || description.get()) />
                 {curtain}
             </div>
             <footer>{foot}</footer>
@@ -54,7 +55,7 @@ fn play_button(desk: Desk, client: usize) -> AnyView {
         let _ = event_target::<web_sys::HtmlElement>(&click).blur();
     };
     let label = move || if is_played() { "you are playing · Esc stops" } else { "click to play" };
-    view! { <button class="quiet" on:click=toggle>{label}</button> }.into_any()
+    view! { <button class="quiet" on:click=toggle>{text(label)}</button> }.into_any()
 }
 
 /// Says why a client's pane is empty.
@@ -62,18 +63,21 @@ fn curtain(desk: Desk, client: usize) -> AnyView {
     let words = desk.watch(move |lab| match desk.guest(client) {
         Some(guest) if guest.join >= lab.tick() => format!("Joins at tick {}", guest.join),
         Some(_) if lab.run().client(client).is_none() => "Disconnected".to_owned(),
-        Some(_) if lab.census(Machine::Client(client))[0] == 0 => {
-            "Waiting for the level…".to_owned()
+        Some(_) if lab.census(Machine::Client(client))[0] == 0 => if desk.is_paused.get() {
+            "Paused before the level arrived. Press Run."
+        } else {
+            "Waiting for the level…"
         }
+        .to_owned(),
         _ => String::new(),
     });
-    view! { <p class="curtain">{words}</p> }.into_any()
+    view! { <p class="curtain">{text(move || words.get())}</p> }.into_any()
 }
 
 fn client_foot(desk: Desk, client: usize) -> AnyView {
     let weapons = desk.watch(move |lab| lab.weapon_slots(client));
     let on_command = move |command| desk.press(client, Action::Command(command));
-    view! { <WeaponBar weapons on_command /> }.into_any()
+    view! { <WeaponBar weapons=Signal::derive(move || weapons.get()) on_command /> }.into_any()
 }
 
 fn server_foot(desk: Desk) -> AnyView {
@@ -87,7 +91,7 @@ fn server_foot(desk: Desk) -> AnyView {
     });
     let zoom = move |factor| move || desk.screens.write_value().zoom(factor);
     view! {
-        <p class="hint">{summary}</p>
+        <p class="hint">{text(move || summary.get())}</p>
         <div class="zoom" role="group" aria-label="Zoom">
             {symbol_button("−", "Zoom out", zoom(1.0 / ZOOM_STEP))}
             {symbol_button("+", "Zoom in", zoom(ZOOM_STEP))}

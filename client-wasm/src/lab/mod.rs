@@ -11,6 +11,7 @@ mod share;
 mod tabs;
 mod timeline;
 mod transport;
+mod watch;
 mod widgets;
 mod wire;
 mod words;

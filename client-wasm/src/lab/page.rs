@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use replab_shared::lab::{Lab, Machine};
 
 use super::desk::MOST_CLIENTS;
+use super::watch::{Watch, flag, text};
 use super::widgets::{button, live, primary_button};
 use super::{Desk, address, machine, tabs, timeline, transport, wire, words};
 use crate::interface;
@@ -27,8 +28,8 @@ pub fn page(desk: Desk) -> AnyView {
 
     let is_crowded = move || desk.guests.read().len() > 2;
     view! {
-        <main class="lab" class:crowded=is_crowded class:tall=move || tabs::is_tall(desk)>
-            <h1>{move || title.get().unwrap_or("The Lab".into())}</h1>
+        <main class="lab" class:crowded=flag(is_crowded) class:tall=flag(move || tabs::is_tall(desk))>
+            <h1>{text(move || title.get().unwrap_or("The Lab".into()))}</h1>
             {narration(desk)}
             {notice(desk)}
             <div class="machines">
@@ -48,22 +49,22 @@ pub fn page(desk: Desk) -> AnyView {
 
 fn narration(desk: Desk) -> AnyView {
     let story = desk.watch(Lab::narration);
-    let is_long = Memo::new(move |_| story.read().phrase.to_string().len() > LONG_NARRATION_BYTES);
-    let has_story = Memo::new(move |_| story.read().entry.is_some());
+    let is_long = Watch::new(move || story.read().phrase.to_string().len() > LONG_NARRATION_BYTES);
+    let has_story = Watch::new(move || story.read().entry.is_some());
     let why = move || story.get_untracked().entry.into_iter().for_each(|e| desk.explain(e));
-    let has_room = Memo::new(move |_| desk.guests.read().len() < MOST_CLIENTS);
+    let has_room = Watch::new(move || desk.guests.read().len() < MOST_CLIENTS);
     let has_plate = desk.glance(move |_| desk.errand().is_some());
     let add = move || {
         desk.act(|lab| lab.add_latecomer().map(drop));
         desk.is_paused.set(false);
     };
-    let when = |shown: Memo<bool>, part: Box<dyn Fn() -> AnyView + Send>| {
+    let when = |shown: Watch<bool>, part: Box<dyn Fn() -> AnyView + Send>| {
         live(move || if shown.get() { part() } else { ().into_any() })
     };
     view! {
         <div class="narration">
             // While it runs it changes too often to be read aloud.
-            <p class:long=is_long role="status" aria-live=move || if desk.is_paused.get() { "polite" } else { "off" }>
+            <p class:long=flag(move || is_long.get()) role="status" aria-live=text(move || if desk.is_paused.get() { "polite" } else { "off" })>
                 {live(move || words::phrase(desk, story.get().phrase))}
             </p>
             <div class="row">
@@ -78,8 +79,8 @@ fn narration(desk: Desk) -> AnyView {
 
 fn notice(desk: Desk) -> AnyView {
     let content = move || match desk.notice.get() {
-        Some(text) => {
-            (view! { <p>{text}</p> }, button("Dismiss", move || desk.notice.set(None))).into_any()
+        Some(notice) => {
+            (view! { <p>{notice}</p> }, button("Dismiss", move || desk.notice.set(None))).into_any()
         }
         None => ().into_any(),
     };

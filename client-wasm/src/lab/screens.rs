@@ -24,6 +24,7 @@ pub struct Screens {
     is_unfitted: bool,
     /// The Lab has jumped since the panes' last scene.
     pub is_stale: bool,
+    pub shows_names: bool,
     /// Where an actor that is being dragged would land.
     pub drop_point: Option<Vec2>,
 }
@@ -82,6 +83,7 @@ impl Screens {
             let things = pane.scene().into_iter().flat_map(|scene| &scene.things);
             let thing = things.rev().find(|thing| *thing.name == *picked);
             pane.ring = self.drop_point.or(thing.map(|thing| thing.at.into()));
+            pane.shows_names = self.shows_names;
             pane.draw(stage, camera, None);
         }
     }

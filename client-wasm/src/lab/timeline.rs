@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use replab_shared::lab::{Arrow, Chart, Direction, Fate, Machine, Mark, Topic};
 
 use super::Desk;
+use super::watch::{Watch, text};
+use super::widgets::live;
 
 const PIXELS_PER_TICK: f64 = 3.5;
 const SHOWN_TICKS: u32 = 330;
@@ -15,7 +17,7 @@ const MOST_LETTERS: usize = 22;
 
 pub fn timeline(desk: Desk) -> AnyView {
     let chart = desk.watch(|lab| lab.chart(SHOWN_TICKS));
-    let lanes = Memo::new(move |_| desk.machines());
+    let lanes = Watch::new(move || desk.machines());
     let names = move || {
         let name = |machine| view! { <li style=desk.style(machine)>{desk.title(machine)}</li> };
         lanes.get().into_iter().map(name).collect_view()
@@ -46,15 +48,15 @@ pub fn timeline(desk: Desk) -> AnyView {
     };
     view! {
         <div class="timeline">
-            <ul aria-hidden="true">{names}</ul>
+            <ul aria-hidden="true">{live(move || names().into_any())}</ul>
             <svg role="img" aria-label="Timeline of each machine. The Trace tab has the same in words."
                 on:pointerdown=grab on:pointermove=drag on:pointerleave=move |_| grip.set_value(None)>
                 <marker id="arrowhead" viewBox="0 0 8 8" refX="11" refY="4" markerWidth="5.5" markerHeight="5.5" orient="auto">
                     <path d="M0 0 8 4 0 8z" />
                 </marker>
-                {rules}
+                {live(move || rules().into_any())}
                 <svg x="100%" overflow="visible">
-                    <g transform=slide>{move || content(desk, &chart.read(), &lanes.read())}</g>
+                    <g transform=text(slide)>{live(move || content(desk, &chart.read(), &lanes.read()))}</g>
                     <line class="cursor" x1=-FUTURE_PIXELS x2=-FUTURE_PIXELS y2="100%" />
                     <path class="cursor" d=format!("M{} 0h12l-6 8z", -FUTURE_PIXELS - 6.0) />
                 </svg>
@@ -127,19 +129,12 @@ fn dot(desk: Desk, mark: &Mark, y: f64, server_y: f64, is_labelled: bool) -> imp
         mark.label.chars().take(if is_labelled { MOST_LETTERS } else { 0 }).collect();
     let (entry, height) = (mark.entry, format!("{y}%"));
     let radius = if mark.weight > 2 { 5.5 } else { 3.5 };
-    // Labels keep clear of the arrows, which leave the server to the right.
-    let (dx, dy) = if y == server_y {
-        (-6, 19)
-    } else if y < server_y {
-        (0, -10)
-    } else {
-        (0, 19)
-    };
+    let dy = if y < server_y { -10 } else { 19 };
     view! {
-        <g class="mark" class:nothing=mark.topic == Topic::Nothing class:leading=y == server_y
+        <g class="mark" class:nothing=mark.topic == Topic::Nothing
             style=desk.style(mark.on) on:pointerdown=move |_| desk.explain(entry)>
             <circle cx=x(mark.tick) cy=height.clone() r=radius />
-            <text x=x(mark.tick) y=height dx=dx dy=dy>{label}</text>
+            <text x=x(mark.tick) y=height dy=dy>{label}</text>
         </g>
     }
 }

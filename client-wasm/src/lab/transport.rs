@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use replab_shared::TICKS_PER_SECOND;
 
 use super::Desk;
+use super::watch::{flag, text};
 use super::widgets::{button, select};
 use crate::browser;
 use crate::render::open_stage;
@@ -38,6 +39,7 @@ pub fn start_clock(desk: Desk) {
             desk.time.set(time);
         }
         let (picked, playing) = (desk.picked.read_untracked(), desk.playing.get_untracked());
+        desk.screens.write_value().shows_names = desk.tab.get_untracked() == "Edit";
         desk.screens.write_value().draw(stage, time, &picked, playing);
     });
 }
@@ -66,15 +68,15 @@ pub fn transport(desk: Desk) -> AnyView {
     view! {
         <div class="transport">
             {button("Back", back)}
-            <button class="toggle" class:paused=desk.is_paused on:click=toggle>
-                {move || if desk.is_paused.get() { "Run" } else { "Pause" }}
+            <button class="toggle" class:paused=flag(move || desk.is_paused.get()) on:click=toggle>
+                {text(move || if desk.is_paused.get() { "Run" } else { "Pause" })}
             </button>
             {button("Step", step)}
             {select("Speed", || SPEEDS.map(|speed| speed.0.to_owned()).into(), speed, choose)}
             // The value must follow the bounds, or the browser would clamp it to the old ones.
-            <input type="range" aria-label="Tick" min=first max=last on:input=scrub
-                prop:value=move || { last.track(); tick.get() } />
-            <p class="tick">"tick "{tick}</p>
+            <input type="range" aria-label="Tick" min=text(move || first.get()) max=text(move || last.get()) on:input=scrub
+                prop:value=text(move || { last.track(); tick.get() }) />
+            <p class="tick">"tick "{text(move || tick.get())}</p>
         </div>
     }
     .into_any()

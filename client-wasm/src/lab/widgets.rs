@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::watch::{Watch, flag};
+
 type Source<T> = Arc<dyn Fn() -> T + Send + Sync>;
 
 pub fn button(label: &'static str, press: impl Fn() + 'static) -> AnyView {
@@ -69,7 +71,7 @@ fn any_select(
 ) -> AnyView {
     // A choice that is turned down must not stay showing.
     let asked = Trigger::new();
-    let state = Memo::new(move |_| (options(), chosen()));
+    let state = Watch::new(move || (options(), chosen()));
     let options = move || {
         asked.track();
         let (options, chosen) = state.get();
@@ -80,7 +82,8 @@ fn any_select(
         choose(event_target_value(&changed));
         asked.notify();
     };
-    view! { <select aria-label=name on:change=change>{options}</select> }.into_any()
+    view! { <select aria-label=name on:change=change>{live(move || options().into_any())}</select> }
+        .into_any()
 }
 
 /// `enter` gets the text when Enter is pressed or the focus leaves.
@@ -93,9 +96,9 @@ pub fn field(
 }
 
 fn any_field(name: String, text: Source<String>, enter: Box<dyn Fn(String)>) -> AnyView {
-    let text = Memo::new(move |_| text());
+    let value = Watch::new(move || text());
     let change = move |changed| enter(event_target_value(&changed));
-    view! { <input aria-label=name spellcheck="false" autocapitalize="off" prop:value=text on:change=change /> }.into_any()
+    view! { <input aria-label=name spellcheck="false" autocapitalize="off" prop:value=super::watch::text(move || value.get()) on:change=change /> }.into_any()
 }
 
 pub fn checkbox(
@@ -108,6 +111,6 @@ pub fn checkbox(
 
 fn any_checkbox(label: String, is_on: Source<bool>, switch: Box<dyn Fn(bool)>) -> AnyView {
     let change = move |changed| switch(event_target_checked(&changed));
-    view! { <label class="checkbox"><input type="checkbox" prop:checked=move || is_on() on:change=change />{label}</label> }
+    view! { <label class="checkbox"><input type="checkbox" prop:checked=flag(move || is_on()) on:change=change />{label}</label> }
         .into_any()
 }

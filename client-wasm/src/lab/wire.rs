@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use replab_shared::lab::{Direction, Fate, Link, Packet, Quality};
 
 use super::Desk;
+use super::watch::{Watch, text};
 
 /// A packet goes each way in most ticks. Of those with no news, one in this many is drawn.
 const PLAIN_PACKET_TICKS: u32 = 4;
@@ -11,7 +12,7 @@ const MOST_DELAY_MS: f64 = 500.0;
 
 /// `is_left` says on which side of the server the client is.
 pub fn wire(desk: Desk, client: usize, is_left: bool) -> AnyView {
-    let link = Memo::new(move |_| desk.guest(client).map(|guest| guest.link).unwrap_or_default());
+    let link = Watch::new(move || desk.guest(client).map(|guest| guest.link).unwrap_or_default());
     let dragged = RwSignal::new(None::<f64>);
     let delay = move || dragged.get().unwrap_or(link.get().down.delay_ms);
     let set_delay = move |_| {
@@ -30,9 +31,9 @@ pub fn wire(desk: Desk, client: usize, is_left: bool) -> AnyView {
     view! {
         <div class="wire">
             <div class="dial">
-                <p><b>{move || format!("{} ms", delay())}</b>" one way"</p>
-                <p>{loss}</p>
-                <input type="range" max=MOST_DELAY_MS step="10" aria-label=name prop:value=delay
+                <p><b>{text(move || format!("{} ms", delay()))}</b>" one way"</p>
+                <p>{text(loss)}</p>
+                <input type="range" max=MOST_DELAY_MS step="10" aria-label=text(name) prop:value=text(delay)
                     on:input=move |moved| dragged.set(event_target_value(&moved).parse().ok())
                     on:change=set_delay />
             </div>
@@ -46,7 +47,7 @@ pub fn wire(desk: Desk, client: usize, is_left: bool) -> AnyView {
 /// One way of the link. The Packets tab has the same for the keyboard and for screen readers.
 fn strand(
     desk: Desk,
-    packets: Memo<Vec<Packet>>,
+    packets: Watch<Vec<Packet>>,
     direction: Direction,
     is_leftward: bool,
 ) -> AnyView {
@@ -87,7 +88,7 @@ fn strand(
     let cargo = if direction == Direction::Down { "state" } else { "input" };
     view! {
         <div class="strand" class:leftward=is_leftward aria-hidden="true">
-            <div class="line" style=move || format!("--time: {:.2}", desk.time.get())>
+            <div class="line" style=text(move || format!("--time: {:.2}", desk.time.get()))>
                 <For each=drawn key=key children=dot />
             </div>
             <p>{cargo}<span class="way">{if is_leftward { " ←" } else { " →" }}</span></p>

@@ -19,6 +19,8 @@ pub struct Pane {
     pub differing: Vec<u64>,
     /// A point of the floor to draw a ring round.
     pub ring: Option<Vec2>,
+    /// Captions give each actor's name, and not its kind.
+    pub shows_names: bool,
     element: Element,
     bounds: Rect,
     timeline: Timeline,
@@ -33,6 +35,7 @@ impl Pane {
         Self {
             differing: Vec::new(),
             ring: None,
+            shows_names: false,
             element: element.clone(),
             bounds: bounds_of(element),
             timeline: Timeline::default(),
@@ -104,7 +107,7 @@ impl Pane {
             art::draw(painter, scene, &figures, &self.emitters, time);
         });
         self.labels.update(camera, self.bounds.size(), |labels| {
-            art::caption(labels, &figures);
+            art::caption(labels, &figures, self.shows_names);
             for figure in figures.iter().filter(|f| self.differing.contains(&f.thing.key)) {
                 labels.put(figure.thing.key, Kind::Differs, figure.pose.at, "≠");
             }

@@ -30,6 +30,12 @@ fn text_of(placed: &Placement, slot: usize) -> Text {
     if let Value::Text(text) = &placed.values[slot] { text.clone() } else { Text::default() }
 }
 
+/// What a running actor keeps for itself, and a level has no reason to set.
+fn is_bookkeeping(variable: &str) -> bool {
+    let kept = ["TriggerCount", "ResetCount", "bNotFirstCall", "bCatchingUp", "Bursts", "bSpawned"];
+    kept.contains(&variable.trim_start_matches("Old"))
+}
+
 fn fires_on_server(level: &Level, source: &Placement) -> bool {
     let class = &level.classes[source.class];
     !class.is_a(NETWORK_TRIGGER) && class.presence.includes(true)
@@ -83,8 +89,9 @@ impl Lab {
             let value = super::as_typed(&world.show(&variable.ty, &placed.values[slot]));
             (variable.name.to_string(), value, super::choices(&variable.ty, &level.classes))
         };
-        let own =
-            (actor::VARIABLES..class.variables.len()).filter(|s| !class.variables[*s].untraced);
+        let own = (actor::VARIABLES..class.variables.len()).filter(|s| {
+            !class.variables[*s].untraced && !is_bookkeeping(&class.variables[*s].name)
+        });
 
         let event = text_of(placed, EVENT.slot);
         let target = |(other, target): (&Placement, String)| {

@@ -5,13 +5,14 @@ use replab_shared::lab::{Machine, Members, literal, quoted};
 
 use super::{actor_select, machine_select, subject};
 use crate::lab::Desk;
+use crate::lab::watch::Watch;
 use crate::lab::widgets::{button, captioned, checkbox, field, live, row, select};
 
 /// One of an actor's members, and what has been typed for it.
 #[derive(Clone, Copy)]
 struct Choice {
-    name: Memo<String>,
-    typed: Signal<String>,
+    name: Watch<String>,
+    typed: Watch<String>,
 }
 
 pub fn panel(desk: Desk) -> AnyView {
@@ -20,7 +21,7 @@ pub fn panel(desk: Desk) -> AnyView {
     let actor = subject(desk);
     // Asked afresh only for another actor or machine, so that a field holds still to be typed in.
     let is_held = desk.glance(move |lab| lab.actor_names().contains(&actor.read()));
-    let members = Memo::new(move |_| {
+    let members = Watch::new(move || {
         is_held.track();
         desk.peek(|lab| lab.members(on(), &actor.read()))
     });
@@ -69,20 +70,20 @@ fn fate(desk: Desk, on: Machine) -> AnyView {
 }
 
 fn choice(
-    members: Memo<Members>,
+    members: Watch<Members>,
     list: fn(&Members) -> &Vec<(String, String)>,
     [kind, content]: [&'static str; 2],
 ) -> (Choice, Vec<AnyView>) {
     let wanted = RwSignal::new(String::new());
-    let member = Memo::new(move |_| {
+    let member = Watch::new(move || {
         let members = members.read();
         let found = list(&members).iter().find(|(name, _)| *name == *wanted.read());
         found.or(list(&members).first()).cloned().unwrap_or_default()
     });
-    let name = Memo::new(move |_| member.get().0);
+    let name = Watch::new(move || member.get().0);
     // The member that it was typed for, and the text.
     let entered = RwSignal::new(None::<(String, String)>);
-    let typed = Signal::derive(move || {
+    let typed = Watch::new(move || {
         entered.get().filter(|(of, _)| *of == name.get()).unwrap_or(member.get()).1
     });
     let names = move || list(&members.read()).iter().map(|(name, _)| name.clone()).collect();

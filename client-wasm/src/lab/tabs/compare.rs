@@ -27,7 +27,7 @@ pub fn panel(desk: Desk) -> AnyView {
     view! {
         <div class="comparing">
             {actor_select(desk, actor)}
-            <Compare level actor columns />
+            <Compare level actor=Signal::derive(move || actor.get()) columns=Signal::derive(move || columns.get()) />
             {row(vec![ghosts])}
         </div>
     }

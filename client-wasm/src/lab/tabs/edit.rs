@@ -4,16 +4,35 @@ use leptos::prelude::*;
 use replab_shared::lab::{Lab, Placed, literal, quoted};
 
 use crate::lab::Desk;
+use crate::lab::watch::Watch;
 use crate::lab::widgets::{button, captioned, field, hint, live, row, select};
 
 const PLACE: &str = "Place an actor…";
 const PICK: &str = "Pick an actor…";
 const WIRE: &str = "Wire to…";
 
+/// What the stock classes are for. Any other goes by its name alone.
+const PURPOSES: &[(&str, &str)] = &[
+    ("Trigger", "a plate, which fires when stepped on"),
+    ("Door", "opens and shuts in turn, for everybody"),
+    ("Emitter", "sparks, or smoke that goes on and off in turn"),
+    ("NetworkTrigger", "carries an event to every client’s Emitter"),
+    ("NetworkEmitter", "a NetworkTrigger and an Emitter in one"),
+    ("EmitterSpawner", "makes a new Emitter each time"),
+    ("Counter", "fires after so many triggers"),
+    ("ScriptedTrigger", "runs a list of actions"),
+    ("RoundRestart", "resets everything"),
+];
+
+fn with_purpose(class: String) -> String {
+    let purpose = PURPOSES.iter().find(|(of, _)| *of == class);
+    purpose.map_or(class, |(class, purpose)| format!("{class}: {purpose}"))
+}
+
 /// A menu that does something with the choice, and goes back to its title.
 fn menu(
     title: &'static str,
-    options: Memo<Vec<String>>,
+    options: Watch<Vec<String>>,
     choose: impl Fn(String) + 'static,
 ) -> AnyView {
     let options = move || [vec![title.to_owned()], options.get()].concat();
@@ -33,22 +52,29 @@ pub fn panel(desk: Desk) -> AnyView {
     untrack(|| desk.let_go());
     let names = desk.glance(Lab::placed_names);
     let placed = desk.glance(move |lab| lab.placed(&desk.picked.read()));
-    let place =
-        move |class: String| desk.edit(|lab| lab.place(&class).map(|name| desk.picked.set(name)));
+    let place = move |class: String| {
+        desk.edit(|lab| {
+            lab.place(class.split(':').next().unwrap_or_default()).map(|name| desk.picked.set(name))
+        })
+    };
     let chosen = move || if placed.read().is_some() { desk.picked.get() } else { PICK.into() };
     let pick = move |name: String| desk.picked.set(if name == PICK { String::new() } else { name });
-    let can_undo = Memo::new(move |_| !desk.undos.read().is_empty());
+    let can_undo = Watch::new(move || !desk.undos.read().is_empty());
     let head = vec![
-        menu(PLACE, desk.glance(Lab::placeable_classes), place),
+        menu(
+            PLACE,
+            desk.glance(|lab| lab.placeable_classes().into_iter().map(with_purpose).collect()),
+            place,
+        ),
         select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
         live(move || can_undo.get().then(|| button("Undo", move || desk.undo())).into_any()),
     ];
     // A form lasts as long as its actor, so that the focus survives a change.
-    let subject = Memo::new(move |_| {
-        placed.read().as_ref().map(|placed| (desk.picked.get(), placed.class.clone()))
-    });
+    let subject = Watch::new(move || placed.get().map(|placed| (desk.picked.get(), placed.class)));
     let form = live(move || match subject.get() {
-        Some((name, _)) => untrack(|| form(desk, name, names, placed)),
+        Some((name, class)) => {
+            (hint(with_purpose(class)), untrack(|| form(desk, name, names, placed))).into_any()
+        }
         None => hint(
             "Click an actor in a pane to set it up and wire it, or drag it to move it. A plate is a \
              Trigger. Each change reruns the scenario from tick 0. The Scenario tab has an empty \
@@ -61,11 +87,11 @@ pub fn panel(desk: Desk) -> AnyView {
 fn form(
     desk: Desk,
     name: String,
-    names: Memo<Vec<String>>,
-    placed: Memo<Option<Placed>>,
+    names: Watch<Vec<String>>,
+    placed: Watch<Option<Placed>>,
 ) -> AnyView {
     let name = StoredValue::new(name);
-    let others = Memo::new(move |_| {
+    let others = Watch::new(move || {
         names.get().into_iter().filter(|other| *other != name.get_value()).collect()
     });
     let wire = menu(WIRE, others, move |to| desk.edit(|lab| lab.wire(&name.get_value(), &to)));

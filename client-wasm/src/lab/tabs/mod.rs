@@ -18,6 +18,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
 use super::Desk;
+use super::watch::{Watch, text};
 use super::widgets::{live, select};
 
 struct Tab {
@@ -29,8 +30,8 @@ struct Tab {
 
 const TABS: &[Tab] = &[
     Tab { name: "Compare", panel: compare::panel, is_tall: false },
-    Tab { name: "Trace", panel: trace::panel, is_tall: true },
-    Tab { name: "Packets", panel: packets::panel, is_tall: true },
+    Tab { name: "Trace", panel: trace::panel, is_tall: false },
+    Tab { name: "Packets", panel: packets::panel, is_tall: false },
     Tab { name: "Links", panel: links::panel, is_tall: false },
     Tab { name: "Weapons", panel: weapons::panel, is_tall: true },
     Tab { name: "Rules", panel: rules::panel, is_tall: false },
@@ -49,12 +50,12 @@ pub fn is_tall(desk: Desk) -> bool {
 }
 
 pub fn tabs(desk: Desk) -> AnyView {
-    let current = Memo::new(move |_| current(desk));
+    let current = Watch::new(move || current(desk));
     let tab = |(index, tab): (usize, &'static Tab)| {
         let is_current = move || current.get() == index;
         view! {
-            <button role="tab" id=format!("tab-{index}") aria-selected=move || is_current().to_string()
-                tabindex=move || if is_current() { 0 } else { -1 } on:click=move |_| desk.tab.set(tab.name)>
+            <button role="tab" id=format!("tab-{index}") aria-selected=text(is_current)
+                tabindex=text(move || if is_current() { 0 } else { -1 }) on:click=move |_| desk.tab.set(tab.name)>
                 {tab.name}
             </button>
         }
@@ -74,7 +75,7 @@ pub fn tabs(desk: Desk) -> AnyView {
     view! {
         <section class="card tabs" aria-label="Tools">
             <div role="tablist" on:keydown=arrow>{TABS.iter().enumerate().map(tab).collect_view()}</div>
-            <div role="tabpanel" tabindex="0" aria-labelledby=move || format!("tab-{}", current.get())>
+            <div role="tabpanel" tabindex="0" aria-labelledby=text(move || format!("tab-{}", current.get()))>
                 {live(move || {
                     let panel = TABS[current.get()].panel;
                     untrack(|| panel(desk))
@@ -86,14 +87,14 @@ pub fn tabs(desk: Desk) -> AnyView {
 }
 
 /// The actor that was picked, or else the one most worth looking at.
-fn subject(desk: Desk) -> Memo<String> {
+fn subject(desk: Desk) -> Watch<String> {
     desk.glance(move |lab| match desk.picked.get() {
         picked if picked.is_empty() => lab.leading_actor(),
         picked => picked,
     })
 }
 
-fn actor_select(desk: Desk, subject: Memo<String>) -> AnyView {
+fn actor_select(desk: Desk, subject: Watch<String>) -> AnyView {
     let names = desk.glance(move |lab: &Lab| {
         let mut names = lab.actor_names();
         names.extend(Some(subject.get()).filter(|subject| !names.contains(subject)));
@@ -103,13 +104,13 @@ fn actor_select(desk: Desk, subject: Memo<String>) -> AnyView {
 }
 
 /// Chooses among the clients, and the server too if `with_server`. The first is chosen to begin with.
-fn machine_select(desk: Desk, with_server: bool) -> (Memo<Option<Machine>>, AnyView) {
+fn machine_select(desk: Desk, with_server: bool) -> (Watch<Option<Machine>>, AnyView) {
     let options = move || {
         let clients = desk.guests.get().into_iter().map(|guest| Machine::Client(guest.index));
         with_server.then_some(Machine::Server).into_iter().chain(clients).collect::<Vec<_>>()
     };
     let wanted = RwSignal::new(desk.playing.get_untracked().map(Machine::Client));
-    let chosen = Memo::new(move |_| {
+    let chosen = Watch::new(move || {
         wanted.get().filter(|machine| options().contains(machine)).or(options().first().copied())
     });
     let view = select(

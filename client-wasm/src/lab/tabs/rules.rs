@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use replab_shared::lab::{Lab, Machine, Rules};
 
 use crate::lab::Desk;
+use crate::lab::watch::Watch;
 use crate::lab::widgets::{checkbox, hint, live};
 
 /// A switch that is not listed here goes by its key.
@@ -28,7 +29,7 @@ pub fn panel(desk: Desk) -> AnyView {
         item(checkbox(name, is_on, switch), meaning)
     };
     let is_classic = desk.watch(Lab::is_classic);
-    let has_triggers = Memo::new(move |_| is_classic.get().is_some());
+    let has_triggers = Watch::new(move || is_classic.get().is_some());
     let classic = move || {
         let switch = move |is_on| desk.act(|lab| lab.set_classic(is_on));
         let switch = has_triggers

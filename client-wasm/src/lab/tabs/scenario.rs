@@ -7,6 +7,8 @@ use replab_shared::{Scenario, ScenarioError};
 
 use crate::lab::Desk;
 use crate::lab::share::file_opener;
+use crate::lab::watch;
+use crate::lab::watch::Watch;
 use crate::lab::widgets::{button, live, primary_button, row, select};
 
 const START: &str = "Start from…";
@@ -38,7 +40,7 @@ pub fn panel(desk: Desk) -> AnyView {
     };
     let names =
         || [START].into_iter().chain(starters().map(|(name, _)| name)).map(String::from).collect();
-    let state = Memo::new(move |_| (desk.unapplied.read().is_some(), desk.undos.read().is_empty()));
+    let state = Watch::new(move || (desk.unapplied.read().is_some(), desk.undos.read().is_empty()));
     let controls = vec![
         primary_button("Apply", apply),
         live(move || match state.get() {
@@ -61,9 +63,9 @@ pub fn panel(desk: Desk) -> AnyView {
     view! {
         <div class="editor">
             {row(controls)}
-            <p class="fault" role="alert">{message}</p>
+            <p class="fault" role="alert">{watch::text(move || message().unwrap_or_default())}</p>
             <textarea node_ref=area aria-label="Scenario" spellcheck="false" autocapitalize="off" wrap="off"
-                prop:value=text
+                prop:value=watch::text(text)
                 on:input=move |typed| desk.unapplied.set(Some(event_target_value(&typed)))
                 on:keydown=move |key| if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) { apply() } />
         </div>

@@ -5,13 +5,14 @@ use replab_shared::lab::{Armoury, Carried, Machine};
 
 use super::machine_select;
 use crate::lab::Desk;
+use crate::lab::watch::Watch;
 use crate::lab::widgets::{button, live, row};
 
 pub fn panel(desk: Desk) -> AnyView {
     let (owner, chooser) = machine_select(desk, false);
     let client =
         move || if let Machine::Client(client) = owner.get()? { Some(client) } else { None };
-    let side = move |machine: Signal<Option<Machine>>| {
+    let side = move |machine: Watch<Option<Machine>>| {
         let armoury = desk.watch(move |lab| lab.armoury(client()?, machine.get()?));
         live(move || match machine.get().zip(armoury.get()) {
             Some((machine, armoury)) => show(desk, machine, armoury),
@@ -27,7 +28,7 @@ pub fn panel(desk: Desk) -> AnyView {
     view! {
         <div class="armouries">
             {row(vec![chooser, button("NextWeapon", next)])}
-            <div>{side(owner.into())}{side(Some(Machine::Server).into())}</div>
+            <div>{side(owner)}{side(Watch::new(|| Some(Machine::Server)))}</div>
         </div>
     }
     .into_any()

@@ -7,11 +7,12 @@ use super::weapons::weapon_name;
 use crate::render::labels::{Kind, Labels};
 use crate::render::timeline::Figure;
 
-pub fn caption(labels: &mut Labels, figures: &[Figure]) {
+pub fn caption(labels: &mut Labels, figures: &[Figure], shows_names: bool) {
     let pawns = figures.iter().filter(|figure| matches!(figure.thing.shape, Shape::Pawn(_)));
     let pawns: Vec<Vec2> = pawns.map(|figure| figure.pose.at).collect();
     for Figure { thing, pose } in figures {
         let mut put = |kind, offset: Vec2, text: &str| {
+            let text = if shows_names && kind == Kind::Caption { &thing.name } else { text };
             let at = pose.at + offset;
             if !pawns.iter().any(|&pawn| hides(pawn - at, kind)) {
                 labels.put(thing.key, kind, at, text);

@@ -1,7 +1,7 @@
 //! Why something happened: its chain of causes, from machine to machine.
 
-use super::Phrase;
 use super::phrase::{assignment, call, member, milliseconds};
+use super::{Mark, Phrase};
 use crate::lab::journal::Crossing;
 use crate::lab::{Direction, Entry, Kind, Lab, Machine, Ticket, Topic};
 
@@ -27,7 +27,7 @@ impl Lab {
             entries.filter(|e| !e.replay && e.kind != Kind::Carry).take(most).collect()
         } else {
             let marks = self.journal.marks(ticks).rev().filter(|mark| mark.weight > 0);
-            let entry = |mark: &super::Mark| {
+            let entry = |mark: &Mark| {
                 let entry = self.journal.entry(mark.entry)?;
                 if mark.topic == Topic::Departure {
                     self.journal.origin(entry)
@@ -132,7 +132,7 @@ impl Lab {
             .journal
             .marks(entry.tick..entry.tick + 1)
             .find(|mark| (mark.entry, mark.topic) == (entry.id, Topic::Effect));
-        let effect = effect.map(|mark| format!(" and shows {}", mark.label)).unwrap_or_default();
+        let effect = effect.map(Mark::outcome).unwrap_or_default();
         let why = entry.why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
         said.text(format!("{effect}.{why}"))
     }

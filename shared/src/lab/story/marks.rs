@@ -9,6 +9,7 @@ use crate::lab::journal::Journal;
 use crate::lab::{Entry, Kind, Machine, Run, Ticket};
 
 const MOST_PER_MACHINE_AND_TICK: usize = 6;
+const OFF: &str = " off";
 const MOST_CAUSES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,14 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// An effect, as the end of a sentence.
+    pub(super) fn outcome(&self) -> String {
+        match self.label.strip_suffix(OFF) {
+            Some(effect) => format!(" and stops the {effect}"),
+            None => format!(" and shows {}", self.label),
+        }
+    }
+
     pub(in crate::lab) fn of_last_tick(journal: &Journal, run: &Run) -> Vec<Self> {
         let tick = run.tick() - 1;
         let mut marks: Vec<Self> = Vec::new();
@@ -97,8 +106,8 @@ fn notice(
         }
         (Kind::Set, "Bursts") if is_client && entry.value != 0 => (Topic::Effect, effect()?, 4),
         (Kind::Set, "bActive") if is_client => {
-            let prefix = if entry.value == Json::Bool(true) { "" } else { "no " };
-            (Topic::Effect, format!("{prefix}{}", effect()?), 4)
+            let suffix = if entry.value == Json::Bool(true) { "" } else { OFF };
+            (Topic::Effect, effect()? + suffix, 4)
         }
         (Kind::Call, "Trigger") if is_client && world?.is_a(actor()?, EMITTER_SPAWNER) => {
             (Topic::Effect, effect()?, 4)

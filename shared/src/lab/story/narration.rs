@@ -114,8 +114,7 @@ impl Lab {
                 .max_by_key(|mark| mark.topic == Topic::Effect);
             story.entry = story.entry.max(outcome.map(|mark| mark.entry));
             let effect = outcome.filter(|mark| mark.topic == Topic::Effect);
-            let effect =
-                effect.map(|mark| format!(" and shows {}", mark.label)).unwrap_or_default();
+            let effect = effect.map(Mark::outcome).unwrap_or_default();
             let after = milliseconds(crossing.arrives - crossing.first_sent);
             receiver.text(format!(" heard{verb} after {after}{effect}."))
         };

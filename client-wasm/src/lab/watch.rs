@@ -1,0 +1,66 @@
+//! Values that follow other values. Leptos compiles its machinery afresh for each type that it is
+//! given, so everything here is boxed into one, which keeps the download small.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+type Erased = Arc<dyn Any + Send + Sync>;
+
+/// What a [`Watch`] can hold.
+pub trait Watchable: PartialEq + Clone + Send + Sync + 'static {}
+impl<T: PartialEq + Clone + Send + Sync + 'static> Watchable for T {}
+
+/// A `Memo`: worked out again when what it reads changes, and noticed only if it differs.
+pub struct Watch<T>(Memo<Erased>, PhantomData<fn() -> T>);
+
+impl<T> Copy for Watch<T> {}
+impl<T> Clone for Watch<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Watchable> Watch<T> {
+    pub fn new(work: impl Fn() -> T + Send + Sync + 'static) -> Self {
+        let differs = |old: Option<&Erased>, new: Option<&Erased>| {
+            old.and_then(|old| old.downcast_ref::<T>()) != new.and_then(|new| new.downcast_ref())
+        };
+        Self(memo(Box::new(move || Arc::new(work())), differs), PhantomData)
+    }
+
+    pub fn read(self) -> Arc<T> {
+        self.0.get().downcast().expect("it holds what it was made with")
+    }
+
+    pub fn get(self) -> T {
+        T::clone(&self.read())
+    }
+
+    pub fn get_untracked(self) -> T {
+        untrack(|| self.get())
+    }
+
+    pub fn track(self) {
+        self.0.track();
+    }
+}
+
+fn memo(
+    work: Box<dyn Fn() -> Erased + Send + Sync>,
+    differs: fn(Option<&Erased>, Option<&Erased>) -> bool,
+) -> Memo<Erased> {
+    Memo::new_with_compare(move |_| work(), differs)
+}
+
+/// Text, or an attribute's value, that is written again when what it reads changes.
+pub fn text<T: ToString>(work: impl Fn() -> T + Send + 'static) -> Box<dyn Fn() -> String + Send> {
+    Box::new(move || work().to_string())
+}
+
+/// Likewise, whether a class applies.
+pub fn flag(work: impl Fn() -> bool + Send + 'static) -> Box<dyn Fn() -> bool + Send> {
+    Box::new(work)
+}
