@@ -1,8 +1,8 @@
 //! Compiles `client-wasm` and makes the JavaScript that loads it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -10,7 +10,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::site::{Site, fingerprint};
 use crate::toolchain::{TARGET, Toolchain};
-use crate::watch;
+use crate::{is_release, watch};
 
 pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) -> Result<()> {
     watch_sources(root)?;
@@ -34,10 +34,6 @@ pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) ->
     site.add_file("gl.js", &miniquad.with_file_name("js/gl.js"))?;
     site.add("build.txt", fingerprint(&fs::read(bound.join("client_bg.wasm"))?).into_bytes());
     Ok(())
-}
-
-fn is_release() -> bool {
-    env::var("PROFILE").is_ok_and(|profile| profile == "release")
 }
 
 fn watch_sources(root: &Path) -> Result<()> {

@@ -69,3 +69,7 @@ fn watch(path: &Path) {
 fn warn_left_out(why: &str) {
     println!("cargo::warning=the browser client is left out: {why}");
 }
+
+fn is_release() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "release")
+}

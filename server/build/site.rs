@@ -8,6 +8,8 @@ use std::io::Write as _;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use brotli::BrotliCompress;
+use brotli::enc::BrotliEncoderParams;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use walkdir::WalkDir;
@@ -48,14 +50,17 @@ impl Site {
         for (index, (path, bytes)) in self.0.iter().enumerate() {
             let plain = out.join(format!("asset-{index}"));
             let gzipped = plain.with_extension("gz");
+            let brotli = plain.with_extension("br");
             fs::write(&plain, bytes)?;
+            fs::write(&brotli, squeeze(bytes)?)?;
             fs::write(&gzipped, gzip(bytes)?)?;
             // Weak, because the plain and the compressed bytes share it.
             let etag = format!("W/\"{}\"", fingerprint(bytes));
             writeln!(
                 table,
                 "Asset {{ path: {path:?}, etag: {etag:?}, \
-                 plain: include_bytes!({plain:?}), gzipped: include_bytes!({gzipped:?}) }},"
+                 plain: include_bytes!({plain:?}), gzipped: include_bytes!({gzipped:?}), \
+                 brotli: include_bytes!({brotli:?}) }},"
             )?;
         }
         Ok(fs::write(out.join("assets.rs"), table + "]")?)
@@ -72,4 +77,16 @@ fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
+}
+
+/// Brotli's best takes seconds, which is too long after every edit.
+fn squeeze(mut bytes: &[u8]) -> Result<Vec<u8>> {
+    let quality = if crate::is_release() { 11 } else { 1 };
+    let mut packed = Vec::new();
+    BrotliCompress(
+        &mut bytes,
+        &mut packed,
+        &BrotliEncoderParams { quality, ..Default::default() },
+    )?;
+    Ok(packed)
 }

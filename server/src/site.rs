@@ -5,6 +5,8 @@ pub struct Asset {
     pub etag: &'static str,
     pub plain: &'static [u8],
     pub gzipped: &'static [u8],
+    /// Smaller, but browsers ask for it only over HTTPS and from localhost.
+    pub brotli: &'static [u8],
 }
 
 /// Empty when the build left the client out.

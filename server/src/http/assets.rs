@@ -26,10 +26,10 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
     }
     let mime = mime_guess::from_path(asset.path).first_or_octet_stream();
     let kind = [(CONTENT_TYPE, mime.as_ref()), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
-    if list(&request, ACCEPT_ENCODING).any(|encoding| encoding == "gzip") {
-        (caching, kind, [(CONTENT_ENCODING, "gzip")], asset.gzipped).into_response()
-    } else {
-        (caching, kind, asset.plain).into_response()
+    let accepts = |(name, _): &(&str, _)| list(&request, ACCEPT_ENCODING).any(|item| item == *name);
+    match [("br", asset.brotli), ("gzip", asset.gzipped)].into_iter().find(accepts) {
+        Some((name, bytes)) => (caching, kind, [(CONTENT_ENCODING, name)], bytes).into_response(),
+        None => (caching, kind, asset.plain).into_response(),
     }
 }
 

@@ -56,11 +56,17 @@ mod with_the_client {
         let plain = server.get("client_bg.wasm", &[]).into_body();
         assert!(plain.starts_with(b"\0asm"));
 
-        let packed = server.get("client_bg.wasm", &[("accept-encoding", "br, gzip")]);
+        let packed = server.get("client_bg.wasm", &[("accept-encoding", "deflate, gzip")]);
         assert_eq!(packed.headers()["content-encoding"], "gzip");
         let mut unpacked = Vec::new();
         GzDecoder::new(&packed.body()[..]).read_to_end(&mut unpacked).unwrap();
         assert!(unpacked == plain && packed.body().len() < plain.len() / 2);
+
+        let packed = server.get("client_bg.wasm", &[("accept-encoding", "gzip, br")]);
+        assert_eq!(packed.headers()["content-encoding"], "br");
+        let mut unpacked = Vec::new();
+        brotli_decompressor::BrotliDecompress(&mut &packed.body()[..], &mut unpacked).unwrap();
+        assert!(unpacked == plain);
 
         let declined = server.get("client_bg.wasm", &[("accept-encoding", "gzip;q=0")]);
         assert!(*declined.body() == plain);
