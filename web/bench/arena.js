@@ -12,11 +12,11 @@ const SECONDS = 15;
 function countFramesAndDrawNothing() {
   window.framesDrawn = 0;
   WebGL2RenderingContext.prototype.drawElementsInstanced = () => {};
-  const count = () => {
+  const request = window.requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => {
     window.framesDrawn += 1;
-    requestAnimationFrame(count);
+    return request(callback);
   };
-  requestAnimationFrame(count);
 }
 
 test("the arena: a crowd among fountains", async (t) => {

@@ -22,9 +22,7 @@ pub struct Cast {
 /// A client that shows the newest state that it has, so that it can be checked every tick.
 pub fn new_client() -> Client {
     let mut client = Client::new("");
-    let mut rules = Rules::default();
-    rules.interpolation = false;
-    client.set_rules(rules);
+    client.set_rules(Rules { interpolation: false, ..Rules::default() });
     client.tick(None).unwrap();
     client
 }
