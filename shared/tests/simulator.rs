@@ -1,7 +1,8 @@
 //! Plays random games over terrible links, heals the links, and demands that every client agree
 //! with the server.
 //!
-//! `REPLAB_SEEDS=10000` plays more games, and `REPLAB_SEED=17` plays and prints just that one.
+//! `REPLAB_SEEDS=10000` plays more games, from `REPLAB_FIRST_SEED` on, and
+//! `REPLAB_SEED=17` plays and prints just that one.
 
 use std::fmt::Write;
 
@@ -168,9 +169,16 @@ fn play(text: &str) -> Result<(), String> {
 fn every_client_agrees_with_the_server_once_the_links_heal() {
     let setting = |name| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
     let only = setting("REPLAB_SEED");
-    for seed in only.map_or(0..setting("REPLAB_SEEDS").unwrap_or(200), |seed| seed..seed + 1) {
+    let first = only.or(setting("REPLAB_FIRST_SEED")).unwrap_or(0);
+    let count = if only.is_some() { 1 } else { setting("REPLAB_SEEDS").unwrap_or(200) };
+    for seed in first..first + count {
         let game = random_game(seed);
         only.inspect(|_| println!("{game}"));
         play(&game).unwrap_or_else(|failure| panic!("with REPLAB_SEED={seed}: {failure}"));
     }
+}
+
+#[test]
+fn a_weapon_that_was_thrown_away_keeps_no_predicted_state() {
+    assert_eq!(play(&random_game(2261)), Ok(()));
 }

@@ -10,13 +10,20 @@ use replab_shared::{Client, ConnectionId, Server};
 use room::{Assignment, Cast};
 use workload::*;
 
-const TICKS: usize = WARM_UP_TICKS + RUNS * RUN_TICKS;
-
 #[derive(Clone, Copy)]
 struct Setting {
     case: Case,
     /// Acknowledgements are 2 to 10 ticks late, by client, and 5% of packets are lost each way.
     has_bad_links: bool,
+}
+
+impl Setting {
+    /// The ticks of the warm-up, of one timed run, and in all. Thousands of real clients are slow
+    /// to record, so they play a tenth as long.
+    fn ticks(self) -> [usize; 3] {
+        let share = if self.case.clients > 1000 { 10 } else { 1 };
+        [WARM_UP_TICKS, RUN_TICKS, WARM_UP_TICKS + RUNS * RUN_TICKS].map(|ticks| ticks / share)
+    }
 }
 
 /// The peers' cases, and then those for Replab alone.
@@ -59,13 +66,14 @@ fn record(
     clients: &mut [(ConnectionId, Client)],
     cast: &Cast,
 ) -> (Vec<Tick>, usize) {
-    let (mut ticks, mut total) = (vec![Tick::default(); TICKS + 11], 0);
+    let [warm_up, _, all_ticks] = setting.ticks();
+    let (mut ticks, mut total) = (vec![Tick::default(); all_ticks + 11], 0);
     let mut chance = Rng(1);
     let mut arrives = || !setting.has_bad_links || chance.below(20) > 0;
-    for now in 0..TICKS {
+    for now in 0..all_ticks {
         ticks[now].assignments = cast.step(load);
         let sent = serve(server, &ticks[now]);
-        total += if now < WARM_UP_TICKS { 0 } else { sent };
+        total += if now < warm_up { 0 } else { sent };
         assert_eq!(server.ended().count(), 0, "the server ended a connection");
         for (to, packet) in server.outgoing().filter(|_| arrives()) {
             let index = clients.binary_search_by_key(&to, |(id, _)| *id).unwrap();
@@ -102,6 +110,7 @@ fn join(server: &mut Server, load: &Workload, cast: &Cast) -> usize {
 }
 
 fn measure(setting: Setting) {
+    let [warm_up, run_ticks, all_ticks] = setting.ticks();
     let mut load = Workload::new(setting.case);
     let (mut server, mut clients, cast) = room::open(&load);
     assert_eq!(cast.checksum(&clients[0].1), load.checksum(), "the client differs at the start");
@@ -121,16 +130,16 @@ fn measure(setting: Setting) {
         let bytes: usize = ticks.iter().map(|tick| serve(&mut timed, tick)).sum();
         (start.elapsed(), bytes)
     };
-    run(&ticks[..WARM_UP_TICKS]);
-    let mut runs: Vec<_> = ticks[WARM_UP_TICKS..TICKS].chunks(RUN_TICKS).map(run).collect();
+    run(&ticks[..warm_up]);
+    let mut runs: Vec<_> = ticks[warm_up..all_ticks].chunks(run_ticks).map(run).collect();
     assert_eq!(runs.iter().map(|(_, bytes)| bytes).sum::<usize>(), bytes, "the passes differ");
     runs.sort();
     println!(
         r#"{{"peer":"replab","version":"{}","case":"{}","bytes_per_client_tick":{:.1},"join_bytes":{join_bytes},"server_us_per_tick":{:.2},"checksum":"{checksum:08x}"}}"#,
         env!("CARGO_PKG_VERSION"),
         setting.case.name,
-        bytes as f64 / (setting.case.clients * RUNS * RUN_TICKS) as f64,
-        runs[RUNS / 2].0.as_secs_f64() * 1e6 / RUN_TICKS as f64,
+        bytes as f64 / (setting.case.clients * RUNS * run_ticks) as f64,
+        runs[RUNS / 2].0.as_secs_f64() * 1e6 / run_ticks as f64,
     );
 }
 

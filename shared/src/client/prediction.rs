@@ -128,6 +128,7 @@ impl Prediction {
             self.believed = Some(last.outcome);
         }
         trace_arrival(world, &state.actors, previous.map_or(&[], |p| &p.owner.actors));
+        self.touch(&state.actors);
 
         // Half a state could name a weapon that is not here yet, so it waits for all of it.
         let is_complete = state.actors.iter().all(|actor| replica.knows(actor.id));
@@ -141,11 +142,12 @@ impl Prediction {
 
         let rules = world.rules;
         let mistake = self.believed.as_ref().and_then(|believed| mistake(believed, &truth, world));
-        let is_wrong = mistake.is_some() || self.believed.is_none();
+        let mut is_wrong = mistake.is_some() || self.believed.is_none();
         for id in self.touched.extract_if(.., |id| truth.actors.iter().all(|a| a.id != *id)) {
             replica.restore_replicated(world, id);
+            // A later input may have put this weapon in the pawn's hand.
+            is_wrong = true;
         }
-        self.touch(&truth.actors);
         restore(world, pawn, &truth, |part| is_wrong || !rules.predicts(part));
         self.believed = Some(truth);
 
