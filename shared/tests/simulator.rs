@@ -143,8 +143,9 @@ fn play(text: &str) -> Result<(), String> {
     let scenario = Scenario::parse(text).map_err(|error| error.to_string())?;
     let mut run = Run::new(&scenario);
     let mut last_disagreement = String::new();
-    // A pickup may come back at any tick, so it looks more than once.
-    for look_at in [SETTLED_TICK, SETTLED_TICK + 20, SETTLED_TICK + 40] {
+    // A pickup may come back under a pawn and start a switch, in which the owner is rightly a tick
+    // ahead. So it looks more than once.
+    for look_at in (SETTLED_TICK..).step_by(20).take(6) {
         while run.tick() < look_at {
             for entry in
                 run.advance(&scenario).entries.iter().filter(|entry| entry.kind == Kind::Leave)
