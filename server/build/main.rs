@@ -1,6 +1,7 @@
 //! Builds the page and its wasm client, and embeds them in the server.
 
 mod client;
+mod policy;
 mod site;
 mod toolchain;
 
@@ -21,9 +22,12 @@ fn main() -> Result<()> {
     let site = gather(&server, &out)?;
     // Tells the tests which kind of binary they are given.
     println!("cargo::rustc-check-cfg=cfg(has_client)");
-    if !site.is_empty() {
+    let mut policy = String::new();
+    if let Some(page) = site.page() {
         println!("cargo::rustc-cfg=has_client");
+        policy = policy::for_page(str::from_utf8(page)?).context("in index.html")?;
     }
+    println!("cargo::rustc-env=CONTENT_SECURITY_POLICY={policy}");
     site.embed(&out)
 }
 

@@ -19,8 +19,8 @@ use walkdir::WalkDir;
 pub struct Site(BTreeMap<String, Vec<u8>>);
 
 impl Site {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    pub fn page(&self) -> Option<&[u8]> {
+        self.0.get("index.html").map(Vec::as_slice)
     }
 
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) {

@@ -17,8 +17,10 @@ const TIMED_OUT: u16 = 4003;
 /// What a close frame has room for.
 const REASON_BYTES: usize = 123;
 
+#[derive(Clone)]
 pub enum Close {
     OtherBuild,
+    OtherSite,
     /// The engine ended the connection, in these words.
     Engine(String),
     BadRoomCode,
@@ -62,6 +64,9 @@ impl fmt::Display for Close {
         use limits::*;
         match self {
             Self::OtherBuild => write!(f, "This page is from another build of Replab. Reload it."),
+            Self::OtherSite => {
+                write!(f, "This page's origin is not the server's. See replab's --allow-origin.")
+            }
             Self::Engine(reason) => f.write_str(reason),
             Self::BadRoomCode => {
                 write!(f, "A room's code is 1 to {ROOM_CODE_LENGTH} of A-Z, 0-9 and hyphens.")

@@ -1,4 +1,4 @@
-//! Every limit that the server sets, as `docs/server.md` states them.
+//! Every limit that the server sets, as `docs/hosting.md` states them.
 //! None goes by address, because a whole class may share one.
 
 use std::time::Duration;
@@ -35,6 +35,12 @@ pub const PLAYER_OUTBOX: usize = 8;
 pub const WRITE_BUFFER_BYTES: usize = 1024 * 1024;
 /// Counting actors takes a room's time, so requests for metrics take turns.
 pub const METRICS_EVERY: Duration = Duration::from_millis(100);
+
+/// Lines of one kind in each `LOG_PERIOD`. The rest are only counted.
+pub const LOG_LINES: u64 = 100;
+pub const LOG_PERIOD: Duration = Duration::from_secs(60);
+/// Lines waiting for whatever reads the log. When it is full, lines are lost.
+pub const LOG_BACKLOG: usize = 1024;
 
 /// Many systems start a process with room for 1,024 sockets or fewer, but let it ask for more.
 pub fn allow_many_sockets() {

@@ -5,6 +5,7 @@ mod close;
 mod commands;
 mod http;
 mod limits;
+mod log;
 mod metrics;
 mod rooms;
 mod scenario_file;

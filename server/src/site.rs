@@ -12,6 +12,8 @@ pub struct Asset {
 /// Empty when the build left the client out.
 pub static ASSETS: &[Asset] = &include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
+pub const POLICY: &str = env!("CONTENT_SECURITY_POLICY");
+
 pub const HOW_TO_GET_THE_CLIENT: &str = "This replab was built without its browser client. \
     To get it, run scripts/run in a checkout, or run `rustup target add wasm32-unknown-unknown` \
     and build again with REPLAB_SKIP_CLIENT unset.";

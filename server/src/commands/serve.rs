@@ -7,20 +7,29 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use replab_shared::Level;
 use tokio::net::TcpListener;
+use url::Origin;
 
-use crate::{http, limits, scenario_file, signals, site};
+use crate::{http, limits, log, scenario_file, signals, site};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The address to listen on. 0.0.0.0 lets other machines join
-    #[arg(long, default_value = "127.0.0.1")]
+    #[arg(long, env = "REPLAB_HOST", default_value = "127.0.0.1")]
     host: String,
     /// The port to listen on. 0 picks a free one
-    #[arg(long, default_value_t = 8080)]
+    #[arg(long, env = "REPLAB_PORT", default_value_t = 8080)]
     port: u16,
     /// A scenario whose actors every room starts with, in place of the arena
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, env = "REPLAB_LEVEL", value_name = "FILE")]
     level: Option<PathBuf>,
+    /// Other sites whose pages may join, with commas between them
+    #[arg(long, env = "REPLAB_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',')]
+    #[arg(value_parser = http::parse_origin)]
+    allow_origin: Vec<Origin>,
+    /// How the log on standard error is written
+    #[arg(long, env = "REPLAB_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    #[arg(ignore_case = true)]
+    log_format: log::Format,
 }
 
 #[tokio::main]
@@ -32,11 +41,14 @@ pub async fn run(options: Options) -> Result<()> {
     limits::allow_many_sockets();
     let stop = signals::stop_token()?;
     let listener = listen(&options.host, options.port).await?;
+    let address = listener.local_addr()?;
+    let _log = log::start(options.log_format);
+    println!("{}", greeting(address));
+    tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
     if site::ASSETS.is_empty() {
-        eprintln!("{}", site::HOW_TO_GET_THE_CLIENT);
+        tracing::warn!("{}", site::HOW_TO_GET_THE_CLIENT);
     }
-    println!("{}", greeting(listener.local_addr()?));
-    http::serve(listener, level, stop).await
+    http::serve(listener, level, options.allow_origin, stop).await
 }
 
 async fn listen(host: &str, port: u16) -> Result<TcpListener> {

@@ -1,8 +1,8 @@
 //! Serves the embedded site.
 
 use axum::http::header::{
-    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY,
-    X_CONTENT_TYPE_OPTIONS,
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG,
+    IF_NONE_MATCH, VARY, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderName, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
@@ -21,15 +21,17 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
     // Names stay the same from build to build, so a browser must ask each time. It is told
     // in a few bytes that its copy is good.
     let caching = [(CACHE_CONTROL, "no-cache"), (ETAG, asset.etag), (VARY, "accept-encoding")];
+    // A kept page takes the newest policy from a 304.
+    let always = (caching, [(CONTENT_SECURITY_POLICY, site::POLICY)]);
     if list(&request, IF_NONE_MATCH).any(|etag| etag == asset.etag) {
-        return (StatusCode::NOT_MODIFIED, caching).into_response();
+        return (StatusCode::NOT_MODIFIED, always).into_response();
     }
     let mime = mime_guess::from_path(asset.path).first_or_octet_stream();
     let kind = [(CONTENT_TYPE, mime.as_ref()), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
     let accepts = |(name, _): &(&str, _)| list(&request, ACCEPT_ENCODING).any(|item| item == *name);
     match [("br", asset.brotli), ("gzip", asset.gzipped)].into_iter().find(accepts) {
-        Some((name, bytes)) => (caching, kind, [(CONTENT_ENCODING, name)], bytes).into_response(),
-        None => (caching, kind, asset.plain).into_response(),
+        Some((name, bytes)) => (always, kind, [(CONTENT_ENCODING, name)], bytes).into_response(),
+        None => (always, kind, asset.plain).into_response(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod assets;
 mod listener;
+mod origin;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use replab_shared::Level;
@@ -18,12 +20,14 @@ use tokio::sync::Mutex;
 use tokio::time::Interval;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+use url::Origin;
 
 use crate::metrics::Metrics;
 use crate::rooms::Lobby;
 use crate::{limits, socket, ticks};
 
 pub use listener::ConnectionSlot;
+pub use origin::parse_origin;
 
 pub struct App {
     pub lobby: Arc<Lobby>,
@@ -34,7 +38,12 @@ pub struct App {
 }
 
 /// Serves until `stop` is cancelled and every player has been told.
-pub async fn serve(listener: TcpListener, level: Level, stop: CancellationToken) -> Result<()> {
+pub async fn serve(
+    listener: TcpListener,
+    level: Level,
+    other_sites: Vec<Origin>,
+    stop: CancellationToken,
+) -> Result<()> {
     let metrics = Arc::new(Metrics::new()?);
     let app = Arc::new(App {
         lobby: Lobby::new(level, metrics.clone()),
@@ -48,9 +57,11 @@ pub async fn serve(listener: TcpListener, level: Level, stop: CancellationToken)
         .route("/healthz", get(([(CACHE_CONTROL, "no-store")], "ok")))
         .route("/metrics", get(report_metrics))
         .fallback(get(assets::serve))
+        .layer(from_fn_with_state(other_sites.into(), origin::check))
         .with_state(app.clone());
 
     app.stop.run_until_cancelled(listener::accept(listener, router)).await;
+    tracing::info!(players = app.metrics.players.get(), "stopping");
     app.sockets.close();
     app.sockets.wait().await;
     Ok(())

@@ -68,6 +68,7 @@ impl Lobby {
             return Err(Close::TooManyRooms);
         }
         let room = rooms.entry(code.clone()).or_insert_with(|| {
+            tracing::info!(room = code.as_str(), "room opened");
             self.metrics.rooms.inc();
             let handle = RoomHandle::open(self.level.clone(), self.metrics.clone());
             OpenRoom { handle, players: 0 }
@@ -87,6 +88,7 @@ impl Lobby {
         self.metrics.players.dec();
         if room.players == 0 {
             rooms.remove(code);
+            tracing::info!(room = code.as_str(), "room freed");
             self.metrics.rooms.dec();
         }
     }

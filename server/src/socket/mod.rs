@@ -33,10 +33,14 @@ impl From<Close> for End {
 pub async fn upgrade(
     State(app): State<Arc<App>>,
     Extension(slot): Extension<ConnectionSlot>,
+    refusal: Option<Extension<Close>>,
     RawQuery(query): RawQuery,
     request: WebSocketUpgrade,
 ) -> Response {
-    let room = requested_room(&query.unwrap_or_default());
+    let room = match refusal {
+        Some(Extension(close)) => Err(close),
+        None => requested_room(&query.unwrap_or_default()),
+    };
     // The defaults would let each socket take many megabytes.
     let request = request
         .max_message_size(limits::MESSAGE_BYTES)
@@ -79,6 +83,7 @@ async fn serve(app: &App, mut socket: WebSocket, room: Result<RoomCode, Close>) 
         End::Left => _ = timeout(limits::FAREWELL, socket.close()).await,
         End::Closed(close) => {
             let frame = close.frame();
+            tracing::info!(code = frame.code, reason = frame.reason.as_str(), "socket closed");
             app.metrics.closes.with_label_values(&[frame.code.to_string()]).inc();
             _ = timeout(limits::FAREWELL, say_farewell(socket, Message::Close(Some(frame)))).await;
         }

@@ -2,7 +2,7 @@ use std::net::TcpListener;
 
 use replab_shared::MAX_SCENARIO_BYTES;
 
-use crate::support::{Player, Replab, run, scenario_file};
+use crate::support::{Player, Replab, replab, run, scenario_file};
 
 #[test]
 fn help_names_the_commands_and_options() {
@@ -11,6 +11,28 @@ fn help_names_the_commands_and_options() {
     for word in ["serve", "export", "bots", "--host", "--port", "--level"] {
         assert!(help.contains(word), "{word} is not in: {help}");
     }
+}
+
+#[test]
+fn every_option_of_serve_has_a_variable_of_its_name() {
+    let (_, help, _) = run(&["serve", "--help"]);
+    let options = help.lines().filter_map(|line| line.trim().strip_prefix("--")?.split(' ').next());
+    let variables =
+        options.map(|name| format!("REPLAB_{}=", name.to_uppercase().replace('-', "_")));
+    assert!(variables.inspect(|name| assert!(help.contains(name), "no {name}")).count() >= 5);
+}
+
+#[tokio::test]
+async fn a_variable_sets_an_option_and_a_flag_outranks_it() {
+    let level = scenario_file(r#"actor = [{ name = "Gate", class = "Door" }]"#);
+    let mut command = replab(&["--host", "127.0.0.1"]);
+    command.env("REPLAB_LEVEL", level.path()).env("REPLAB_PORT", "0").env("REPLAB_HOST", "::1");
+    let server = Replab::start_as(&mut command);
+    assert!(server.address.starts_with("127.0.0.1:") && !server.address.ends_with(":8080"));
+    Player::join(&server, "", "Player").await.wait_to_hold("Gate").await;
+
+    let mut other_command = replab(&["run", level.path().to_str().unwrap()]);
+    assert!(other_command.env("REPLAB_PORT", "0").output().unwrap().status.success());
 }
 
 #[test]

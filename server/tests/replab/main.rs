@@ -3,7 +3,9 @@
 mod bad_input;
 mod bots;
 mod commands;
+mod log;
 mod manual;
+mod origins;
 mod page;
 mod rooms;
 mod run;

@@ -20,8 +20,8 @@ fn a_request_with_an_oversized_head_is_refused() {
 fn a_build_without_the_client_says_how_to_get_it() {
     let mut server = Replab::start();
     assert!(server.text("").contains("scripts/run"));
-    server.kill();
-    assert!(server.finish().1.contains("scripts/run"));
+    #[cfg(unix)]
+    assert!(server.stop().contains("scripts/run"));
 
     let folder = tempfile::tempdir().unwrap();
     let (status, _, errors) = run(&["export", folder.path().to_str().unwrap()]);

@@ -5,6 +5,7 @@ use replab_shared::{Client, Controls, TICKS_PER_SECOND};
 use tokio::net::TcpStream;
 use tokio::time::{interval, timeout};
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::{PATIENCE, Replab};
@@ -13,8 +14,16 @@ pub struct Socket(pub WebSocketStream<MaybeTlsStream<TcpStream>>);
 
 impl Socket {
     pub async fn open(server: &Replab, query: &str) -> Self {
-        let url = format!("ws://{}/ws?{query}", server.address);
-        Self(connect_async_with_config(url, None, true).await.unwrap().0)
+        Self::open_with(server, query, &[]).await
+    }
+
+    pub async fn open_with(server: &Replab, query: &str, headers: &[(&'static str, &str)]) -> Self {
+        let mut request =
+            format!("ws://{}/ws?{query}", server.address).into_client_request().unwrap();
+        for &(name, value) in headers {
+            request.headers_mut().insert(name, value.parse().unwrap());
+        }
+        Self(connect_async_with_config(request, None, true).await.unwrap().0)
     }
 
     pub async fn send(&mut self, packet: &[u8]) {
@@ -50,7 +59,10 @@ pub struct Player {
 
 impl Player {
     pub async fn join(server: &Replab, query: &str, name: &str) -> Self {
-        let socket = Socket::open(server, query).await;
+        Self::join_on(Socket::open(server, query).await, name).await
+    }
+
+    pub async fn join_on(socket: Socket, name: &str) -> Self {
         let client = Client::new(name);
         let mut player = Self { socket, client, controls: Controls::default(), sent: Vec::new() };
         player.play_until(Client::is_playing).await;

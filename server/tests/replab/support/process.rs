@@ -40,8 +40,12 @@ impl Replab {
         Self::start_with(&["serve", "--port", "0", "--level", file.path().to_str().unwrap()])
     }
 
-    fn start_with(arguments: &[&str]) -> Self {
-        let mut server = Self { child: replab(arguments).spawn().unwrap(), address: String::new() };
+    pub fn start_with(arguments: &[&str]) -> Self {
+        Self::start_as(&mut replab(arguments))
+    }
+
+    pub fn start_as(command: &mut Command) -> Self {
+        let mut server = Self { child: command.spawn().unwrap(), address: String::new() };
         let mut line = String::new();
         BufReader::new(server.child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let (_, url) = line.split_once("http://").expect("no address was printed");
@@ -76,6 +80,19 @@ impl Replab {
     pub fn signal(&self, name: &str) {
         let script = format!("kill -s {name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    /// Asks it to stop, and gives its log.
+    #[cfg(unix)]
+    pub fn stop(&mut self) -> String {
+        self.signal("TERM");
+        let (status, log) = self.finish();
+        assert!(status.success(), "{log}");
+        log
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        self.child.wait().unwrap()
     }
 
     /// Waits for the end, and gives the exit status and standard error.
