@@ -1,9 +1,9 @@
-//! A computer player. It sees only its own client's world, and sends ordinary inputs.
+//! A computer player. It sees only its own machine's world, and sends ordinary inputs.
 
 use crate::engine::actor::{EVENT, LOCATION, TAG};
-use crate::engine::{ActorId, Chance, Field, Vec2, World};
+use crate::engine::{ActorId, Chance, Field, Value, Vec2, World};
 use crate::game::collision::{self, PAWN_RADIUS, touchable};
-use crate::game::pawn::{life, switching};
+use crate::game::pawn::{emote, flashlight, life, switching};
 use crate::game::triggers::trigger;
 use crate::game::{HAMMER, PAWN, PICKUP, ROUND_RESTART, TRIGGER};
 use crate::view::Anim;
@@ -13,6 +13,9 @@ const SIGHT: i32 = 1200;
 /// In degrees a tick. A person's aim takes time too.
 const TURN_RATE: f32 = 9.0;
 const TICKS_PER_ERRAND: u32 = 180;
+
+/// One of the pawn's functions that has a key, and its arguments.
+type Press = (usize, Vec<Value>);
 
 /// Plays a [`Client`]: it fetches pickups, steps on plates, switches weapons and fights.
 #[derive(Clone)]
@@ -34,8 +37,17 @@ impl Bot {
 
     /// Presses keys on the client, and returns the controls for its next tick.
     pub fn play(&mut self, client: &mut Client) -> Controls {
-        let pawn = client.session.as_ref().and_then(|session| session.pawn());
-        let Some((world, me)) = client.world().zip(pawn) else { return Controls::default() };
+        let Some(session) = &mut client.session else { return Controls::default() };
+        let (controls, presses) = self.decide(&session.world);
+        presses.into_iter().for_each(|(function, args)| session.press(function, args));
+        controls
+    }
+
+    /// What to hold and what to press in the next tick, as the player of this world.
+    pub(crate) fn decide(&mut self, world: &World) -> (Controls, Vec<Press>) {
+        let Some(me) = world.player.filter(|me| world.holds(*me)) else {
+            return Default::default();
+        };
         let here = world.get(me, LOCATION);
         if self.ticks_left == 0 || here.is_within(40, self.goal) {
             self.choose_errand(world);
@@ -53,9 +65,8 @@ impl Bot {
             && turn.abs() < 2.0 * TURN_RATE
             && self.ticks_left % 60 < 25;
 
-        self.fidget(client);
         let walk = Vec2::polar(heading, 100).metres().map(|part| part as f32);
-        Controls::new(walk, self.aim, fire)
+        (Controls::new(walk, self.aim, fire), self.fidget())
     }
 
     fn choose_errand(&mut self, world: &World) {
@@ -83,19 +94,21 @@ impl Bot {
         (0..8).map(|turns| wanted + self.side * 45.0 * turns as f32).find(is_free).unwrap_or(wanted)
     }
 
-    fn fidget(&mut self, client: &mut Client) {
+    fn fidget(&mut self) -> Vec<Press> {
         const COMMANDS: [Command; 4] =
             [Command::NextWeapon, Command::PrevWeapon, Command::SwitchToBestWeapon, Command::Grab];
+        let mut presses = Vec::new();
         if self.chance.happens(1.0 / 100.0) {
-            self.chance.pick(&COMMANDS).into_iter().for_each(|command| client.command(*command));
+            presses.extend(self.chance.pick(&COMMANDS).map(|command| command.call()));
         }
         if self.chance.happens(1.0 / 400.0) {
-            client.toggle_flashlight();
+            presses.push((flashlight::TOGGLE.slot, Vec::new()));
         }
         if self.chance.happens(1.0 / 600.0) {
-            let anim = self.chance.pick(&[Anim::Wave, Anim::Dance, Anim::Bow]);
-            anim.into_iter().for_each(|anim| client.emote(*anim));
+            let anim = self.chance.pick(&[Anim::Wave, Anim::Dance, Anim::Bow]).copied();
+            presses.push((emote::SERVER_EMOTE.slot, vec![anim.into_value()]));
         }
+        presses
     }
 }
 

@@ -27,7 +27,7 @@ impl Controls {
         }
     }
 
-    pub(super) fn into_input(self, saw: Option<u32>) -> Input {
+    pub(crate) fn into_input(self, saw: Option<u32>) -> Input {
         Input { walk: self.walk, aim: self.aim, fire: self.fire, saw, commands: Vec::new() }
     }
 }
@@ -52,7 +52,7 @@ pub enum Command {
 
 impl Command {
     /// The pawn's function, and its arguments.
-    pub(super) fn call(self) -> (usize, Vec<Value>) {
+    pub(crate) fn call(self) -> (usize, Vec<Value>) {
         let function = match self {
             Self::SwitchWeapon(group) => {
                 return (switching::SWITCH_WEAPON.slot, vec![group.into_value()]);

@@ -83,7 +83,7 @@ impl Client {
     pub fn command(&mut self, command: Command) {
         if let Some(session) = &mut self.session {
             let (function, args) = command.call();
-            session.command(function, args);
+            session.press(function, args);
         }
     }
 
@@ -98,10 +98,8 @@ impl Client {
     }
 
     fn call_on_pawn<P: Params>(&mut self, function: Func<P>, args: P) {
-        if let Some(world) = self.session.as_mut().map(|session| &mut session.world)
-            && let Some(pawn) = world.player
-        {
-            world.call(pawn, function, args);
+        if let Some(session) = &mut self.session {
+            session.press(function.slot, args.into_values());
         }
     }
 

@@ -8,7 +8,9 @@ use super::prediction::Prediction;
 use super::replica::Replica;
 use crate::Disconnect;
 use crate::engine::trace::Tracer;
-use crate::engine::{ActorId, Call, ClassId, HISTORY_TICKS, Outgoing, Rules, Value, World};
+use crate::engine::{
+    ActorId, Call, ClassId, HISTORY_TICKS, NetMode, Outgoing, Rules, Value, World,
+};
 use crate::net::CallStream;
 use crate::wire::{self, Ack, BitReader, BitWriter, Down, Known, Snapshot, Up, Welcome};
 
@@ -31,7 +33,8 @@ pub(crate) struct Session {
 
 impl Session {
     pub(super) fn new(welcome: Welcome, rules: Rules, trace: Tracer) -> Self {
-        let world = World::load_with_rules(&welcome.level, Some(welcome.name), 0, trace, rules);
+        let net_mode = NetMode::Client(welcome.name);
+        let world = World::load_with_rules(&welcome.level, net_mode, 0, trace, rules);
         Self {
             world,
             replica: Replica::new(&welcome.level),
@@ -91,11 +94,14 @@ impl Session {
         Ok(())
     }
 
-    /// Queues one of the pawn's commands for the next input.
-    pub fn command(&mut self, function: usize, args: Vec<Value>) {
-        if let Some(actor) = self.pawn() {
+    /// Calls one of the pawn's functions as its key does. A command waits for the next input.
+    pub fn press(&mut self, function: usize, args: Vec<Value>) {
+        let Some(actor) = self.pawn() else { return };
+        if self.world.function(actor, function).is_some_and(|function| function.command) {
             let call = Call { actor, class: self.world.class_id(actor), function, args };
             self.prediction.queue(Outgoing { call, sent: self.world.trace.cause });
+        } else {
+            self.world.dispatch(actor, function, args);
         }
     }
 

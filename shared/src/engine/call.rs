@@ -88,8 +88,9 @@ impl World {
     fn verdict(&self, id: ActorId, route: Route) -> Verdict {
         if self.is_server() {
             let replicated = self.get(id, actor::REMOTE_ROLE) != Role::None;
+            let has_remote_owner = || self.owning_pawn(id).is_some_and(|p| Some(p) != self.player);
             return match route {
-                Route::Client if replicated && self.owning_pawn(id).is_some() => Verdict::Send,
+                Route::Client if replicated && has_remote_owner() => Verdict::Send,
                 Route::Multicast if replicated => Verdict::RunAndSend,
                 _ => Verdict::Run,
             };

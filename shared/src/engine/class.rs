@@ -32,7 +32,7 @@ impl ClassId {
     }
 }
 
-/// Which machines hold a placed actor.
+/// Which machines hold a placed actor. A listen server counts as a client too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Presence {
     Everywhere,

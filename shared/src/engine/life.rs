@@ -7,8 +7,8 @@ use super::actor::{self, Role};
 use super::actors::Actors;
 use super::trace::{Entry, Kind, Tracer};
 use super::{
-    Actor, ActorId, Chance, ClassId, Field, HISTORY_TICKS, Level, MAX_ACTORS, Mask, Presence,
-    Rules, Text, Value, World, slots,
+    Actor, ActorId, Chance, ClassId, Field, HISTORY_TICKS, Level, MAX_ACTORS, Mask, NetMode, Rules,
+    Value, World, slots,
 };
 
 /// Hands out the ids of the actors that this machine spawns.
@@ -21,25 +21,27 @@ pub(super) struct FreeSlots {
 }
 
 impl World {
-    /// Loads a level on the server, or on the client of that name.
-    pub fn load(level: &Level, client: Option<Text>, seed: u64, trace: Tracer) -> Self {
-        Self::load_with_rules(level, client, seed, trace, Rules::default())
+    pub fn load(level: &Level, net_mode: NetMode, seed: u64, trace: Tracer) -> Self {
+        Self::load_with_rules(level, net_mode, seed, trace, Rules::default())
     }
 
     pub fn load_with_rules(
         level: &Level,
-        client: Option<Text>,
+        net_mode: NetMode,
         seed: u64,
         trace: Tracer,
         rules: Rules,
     ) -> Self {
-        let next_unused = if client.is_some() { 0 } else { level.actors.len() };
+        let (name, next_unused) = match &net_mode {
+            NetMode::Client(name) => (&**name, 0),
+            _ => ("server", level.actors.len()),
+        };
         let mut world = Self {
             level: level.clone(),
             player: None,
             tick: 0,
-            chance: Chance::new(seed, client.as_deref().unwrap_or("server"), 0),
-            client,
+            chance: Chance::new(seed, name, 0),
+            net_mode,
             rules,
             trace,
             outbox: Vec::new(),
@@ -57,7 +59,7 @@ impl World {
         };
         for (slot, placed) in level.actors.iter().enumerate() {
             let id = ActorId::new(slot, 0);
-            if !level.classes[placed.class].presence.includes(world.is_server()) {
+            if !world.can_hold(placed.class) {
                 world.events.listens_elsewhere(id, &placed.values[actor::TAG.slot]);
             } else {
                 world.insert(id, placed.class, placed.values.clone(), slot.to_string());
@@ -78,10 +80,10 @@ impl World {
     pub fn spawn(&mut self, class: ClassId, settings: &[(usize, Value)]) -> Option<ActorId> {
         let table = &self.level.classes[class];
         let name = table.name.clone();
-        let refusal = match (table.presence, self.is_server()) {
-            (Presence::ClientsOnly, true) => Some("it exists on clients only"),
-            (Presence::ServerOnly, false) => Some("it exists on the server only"),
-            _ => None,
+        let refusal = match (self.can_hold(class), self.is_server()) {
+            (true, _) => None,
+            (false, true) => Some("it exists on clients only"),
+            (false, false) => Some("it exists on the server only"),
         };
         let mut values = table.defaults.to_vec();
         let id = match refusal.map_or_else(|| self.allocate(), Err) {
@@ -95,9 +97,9 @@ impl World {
             values[*slot] = value.clone();
         }
         self.free_slots.spawned += 1;
-        let number = match &self.client {
-            Some(client) => format!("{}_{client}", self.free_slots.spawned),
-            None => id.slot().to_string(),
+        let number = match &self.net_mode {
+            NetMode::Client(client) => format!("{}_{client}", self.free_slots.spawned),
+            _ => id.slot().to_string(),
         };
         self.insert(id, class, values.into(), number);
         let cause = self.trace_life(Kind::Spawn, id);
@@ -152,7 +154,7 @@ impl World {
         let replicated = values[actor::REMOTE_ROLE.slot] != Role::None.into_value();
         if id.is_local() {
             values[actor::REMOTE_ROLE.slot] = Role::None.into_value();
-        } else if replicated && self.client.is_some() {
+        } else if replicated && !self.is_server() {
             let own = self.player == Some(id);
             let role = if own { Role::AutonomousProxy } else { Role::SimulatedProxy };
             values[actor::ROLE.slot] = role.into_value();

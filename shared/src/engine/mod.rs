@@ -36,7 +36,7 @@ pub use rules::Rules;
 pub(crate) use scripting::TRACED_COST;
 pub(crate) use value::{MAX_LIST_ITEMS, MAX_TEXT_BYTES, Text, Type, Value};
 pub(crate) use vector::Vec2;
-pub(crate) use world::{Change, World};
+pub(crate) use world::{Change, NetMode, World};
 
 /// How often every machine ticks.
 pub const TICKS_PER_SECOND: u32 = 30;

@@ -16,12 +16,21 @@ use super::{
 /// An `Owner` chain is followed this far, which also ends one that runs in a circle.
 const MAX_OWNER_CHAIN: usize = 16;
 
+/// What kind of machine holds a world.
+#[derive(Clone, PartialEq)]
+pub(crate) enum NetMode {
+    DedicatedServer,
+    /// A server with a player of its own, the host.
+    ListenServer,
+    /// With its player's name.
+    Client(Text),
+}
+
 #[derive(Clone)]
 pub(crate) struct World {
     pub level: Level,
-    /// The player's name on a client; None on the server.
-    pub client: Option<Text>,
-    /// A client's own pawn.
+    pub net_mode: NetMode,
+    /// The pawn of whoever plays on this machine: a client's own, or the host's.
     pub player: Option<ActorId>,
     pub tick: u32,
     pub chance: super::Chance,
@@ -57,7 +66,18 @@ pub(crate) struct Change {
 
 impl World {
     pub fn is_server(&self) -> bool {
-        self.client.is_none()
+        !matches!(self.net_mode, NetMode::Client(_))
+    }
+
+    /// Whether somebody looks at this world, so that effects are worth showing.
+    pub fn has_screen(&self) -> bool {
+        self.net_mode != NetMode::DedicatedServer
+    }
+
+    /// Whether actors of that class exist on this kind of machine.
+    pub fn can_hold(&self, class: ClassId) -> bool {
+        self.net_mode == NetMode::ListenServer
+            || self.classes()[class].presence.includes(self.is_server())
     }
 
     pub fn classes(&self) -> &Classes {
@@ -110,7 +130,7 @@ impl World {
         std::iter::successors(Some(id), |id| self.get(*id, actor::OWNER)).take(MAX_OWNER_CHAIN)
     }
 
-    /// Whether this is a client and the actor's Owner chain leads to its pawn.
+    /// Whether the actor's Owner chain leads to the pawn that is played on this machine.
     pub fn owns(&self, id: ActorId) -> bool {
         self.owner_chain(id).any(|owner| Some(owner) == self.player)
     }

@@ -95,13 +95,19 @@ impl Lab {
 
         let event = text_of(placed, EVENT.slot);
         let target = |(other, target): (&Placement, String)| {
-            let fault = if fires_on_server(level, placed) {
-                format!(
+            let fault = match (fires_on_server(level, placed), self.run.host().is_some()) {
+                (true, false) => format!(
                     "{name} fires on the server, and {target} exists on clients only. Put a \
                      NetworkTrigger in between."
-                )
-            } else {
-                format!("{name} fires on clients, and {target} exists on the server only.")
+                ),
+                (true, true) => format!(
+                    "{name} fires on the server, so only the host sees {target} go off. Put a \
+                     NetworkTrigger in between."
+                ),
+                (false, false) => {
+                    format!("{name} fires on clients, and {target} exists on the server only.")
+                }
+                (false, true) => "This works only because the server has a host.".into(),
             };
             (target, (!reaches(level, placed, other)).then_some(fault))
         };
@@ -230,6 +236,16 @@ impl Lab {
             source::set_top(&mut draft.text, "ticks", &ticks);
         })?;
         Ok(name)
+    }
+
+    /// Makes the server a listen server with this client as its host, or with None a dedicated one.
+    pub fn set_host(&mut self, host: Option<usize>) -> Edited {
+        let changes = [(self.run.host(), "false"), (host, "true")];
+        self.rewrite(|text| {
+            for (client, is_host) in changes {
+                client.into_iter().for_each(|at| source::set(text, "client", at, "host", is_host));
+            }
+        })
     }
 
     /// Replaces a client's link from now on.

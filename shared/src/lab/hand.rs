@@ -141,7 +141,7 @@ impl Errand {
     }
 
     fn position(lab: &Lab, client: usize) -> Option<Vec2> {
-        let world: &World = lab.run.client(client)?.world()?;
+        let world: &World = lab.run.world(Machine::Client(client))?;
         world.player.filter(|pawn| world.is_a(*pawn, PAWN)).map(|pawn| world.get(pawn, LOCATION))
     }
 

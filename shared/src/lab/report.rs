@@ -137,7 +137,7 @@ fn answer(run: &Run, calls: &CallCounts, expectation: &Expectation) -> Result<Js
             let slot =
                 class.function(function).ok_or(format!("{actor} has no function {function}."))?;
             let key = [
-                run.name(expectation.on).clone(),
+                run.name(run.home(expectation.on)).clone(),
                 world.name(id),
                 class.functions[slot].name.clone(),
             ];

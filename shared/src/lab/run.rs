@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::link::{Flight, Wire};
 use super::{Direction, Entry, Kind, Machine, Rules, act};
 use crate::engine::trace::{MAX_ENTRIES_AT_ONCE, Tracer};
-use crate::engine::{World, hash};
+use crate::engine::{NetMode, World, hash};
 use crate::game::triggers::round;
 use crate::scenario::{Action, ClientPlan, SERVER, Step};
 use crate::{Bot, Client, ConnectionId, Controls, Scenario, Server};
@@ -24,7 +24,7 @@ pub struct Record {
 #[derive(Clone)]
 pub(super) struct Seat {
     pub name: Arc<str>,
-    /// From joining to leaving.
+    /// From joining to leaving. A host has none.
     connected: Option<(ConnectionId, Client)>,
     pub has_left: bool,
     pub up: Wire,
@@ -40,6 +40,8 @@ pub(super) struct Seat {
 pub struct Run {
     server: Server,
     pub(super) seats: Vec<Seat>,
+    /// The seat whose player is on the server.
+    host: Option<usize>,
     /// As the scenario and the steps on the server have left them.
     pub(super) rules: Rules,
     server_name: Arc<str>,
@@ -68,9 +70,12 @@ impl Seat {
 
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
+        let host = scenario.clients.iter().position(|client| client.is_host);
+        let net_mode = host.map_or(NetMode::DedicatedServer, |_| NetMode::ListenServer);
         let mut run = Self {
-            server: Server::with_trace(&scenario.level, scenario.seed, Tracer::on()),
+            server: Server::with_trace(&scenario.level, net_mode, scenario.seed, Tracer::on()),
             seats: Vec::new(),
+            host,
             rules: scenario.rules,
             server_name: SERVER.into(),
             seed: scenario.seed,
@@ -98,7 +103,17 @@ impl Run {
         &self.server
     }
 
-    /// None before it joins and after it leaves.
+    /// The client that plays on the server, if that is a listen server.
+    pub fn host(&self) -> Option<usize> {
+        self.host
+    }
+
+    /// The machine that a name stands for, which for the host's is the server.
+    pub fn home(&self, machine: Machine) -> Machine {
+        if self.host.map(Machine::Client) == Some(machine) { Machine::Server } else { machine }
+    }
+
+    /// None before it joins and after it leaves, and for the host.
     pub fn client(&self, index: usize) -> Option<&Client> {
         self.seats.get(index)?.connected.as_ref().map(|(_, client)| client)
     }
@@ -111,7 +126,7 @@ impl Run {
     }
 
     pub(super) fn world(&self, machine: Machine) -> Option<&World> {
-        match machine {
+        match self.home(machine) {
             Machine::Server => Some(&self.server.world),
             Machine::Client(index) => self.client(index)?.world(),
         }
@@ -124,12 +139,9 @@ impl Run {
 
     /// Runs one tick: the steps, then the server, then the clients.
     pub fn advance(&mut self, scenario: &Scenario) -> Record {
-        for (seat, plan) in self.seats.iter_mut().zip(&scenario.clients) {
-            if plan.join == self.tick && !seat.has_left {
-                let classes = scenario.level.classes.clone();
-                let mut client = Client::with_trace(&plan.name, classes, Tracer::on());
-                client.set_rules(seat.rules);
-                seat.connected = Some((self.server.connect_as(plan.setup.clone()), client));
+        for (index, plan) in scenario.clients.iter().enumerate().take(self.seats.len()) {
+            if plan.join == self.tick && !self.seats[index].has_left {
+                self.join(index, plan, scenario);
             }
         }
         let first = scenario.agenda.partition_point(|(tick, _)| *tick < self.tick);
@@ -147,7 +159,31 @@ impl Run {
         std::mem::take(&mut self.record)
     }
 
+    fn join(&mut self, index: usize, plan: &ClientPlan, scenario: &Scenario) {
+        if plan.is_host {
+            return self.on(Machine::Server, |run| run.server.admit_host(&plan.name, &plan.setup));
+        }
+        let classes = scenario.level.classes.clone();
+        let mut client = Client::with_trace(&plan.name, classes, Tracer::on());
+        client.set_rules(self.seats[index].rules);
+        self.seats[index].connected = Some((self.server.connect_as(plan.setup.clone()), client));
+    }
+
+    /// What the host holds and presses goes straight into the server's world.
+    fn play_host(&mut self) {
+        let world = &mut self.server.world;
+        let Some((index, pawn)) = self.host.zip(world.player) else { return };
+        let seat = &mut self.seats[index];
+        let held = (Controls::new(seat.movement, seat.aim, seat.fire), Vec::new());
+        let (controls, presses) = seat.bot.as_mut().map_or(held, |bot| bot.decide(world));
+        for (function, args) in presses {
+            world.dispatch(pawn, function, args);
+        }
+        self.server.host_controls = controls;
+    }
+
     fn tick_server(&mut self) {
+        self.play_host();
         for Seat { connected, up, .. } in &mut self.seats {
             while let (Some(packet), Some((id, _))) = (up.next_arrival(self.tick), &connected) {
                 self.server.receive(*id, &packet);
@@ -188,6 +224,8 @@ impl Run {
         self.seats[index].has_left = true;
         if let Some((id, _)) = self.seats[index].connected.take() {
             self.on(Machine::Server, |run| run.server.disconnect(id, why));
+        } else if self.host == Some(index) {
+            self.on(Machine::Server, |run| run.server.dismiss_host(why));
         }
     }
 
@@ -195,17 +233,21 @@ impl Run {
         if let (Machine::Server, Action::Rules(changes)) = (on, action) {
             self.rules.switch(changes);
         }
+        let home = self.home(*on);
         let seats = match *on {
             Machine::Server => &mut self.seats[..],
             Machine::Client(index) => &mut self.seats[index..=index],
         };
         match (action, *on) {
             (Action::Leave, Machine::Client(index)) => self.leave(index, "The client left."),
+            (Action::Link(_) | Action::Drop(_), _) if home == Machine::Server => {
+                self.on(home, |run| run.act(home, action));
+            }
             (Action::Input { .. } | Action::Link(_) | Action::Drop(_), _)
             | (Action::Rules(_) | Action::Bot(_), _) => {
                 seats.iter_mut().for_each(|seat| adjust(seat, action, self.tick, self.seed));
             }
-            _ => self.on(*on, |run| run.act(*on, action)),
+            _ => self.on(home, |run| run.act(home, action)),
         }
     }
 
@@ -216,6 +258,8 @@ impl Run {
             Action::Call { actor, function, .. } => format!("{actor}.{function}").into(),
             Action::Set { path, .. } | Action::Destroy(path) => path.as_str().into(),
             Action::Spawn { .. } => "Spawn".into(),
+            Action::Link(_) => "link".into(),
+            Action::Drop(_) => "drop".into(),
             _ => "Restart".into(),
         };
         let mut unconnected = Tracer::on();
@@ -245,16 +289,18 @@ impl Run {
             Action::Event(event) => world.fire_event(event, None, None),
             Action::Call { actor, function, args } => {
                 let (id, slot, args) = act::prepare_call(world, actor, function, args)?;
-                let is_key = world.player == Some(id) && world.class_of(id).functions[slot].command;
-                if !is_key {
+                if world.player != Some(id) || world.is_server() {
                     world.dispatch(id, slot, args);
                 } else if let Some(session) = session {
-                    session.command(slot, args);
+                    session.press(slot, args);
                 }
             }
             Action::Set { path, to } => act::set(world, path, to)?,
             Action::Spawn { class, settings } => act::spawn(world, *class, settings)?,
             Action::Destroy(path) => world.destroy(act::held(world, path)?),
+            Action::Link(_) | Action::Drop(_) => {
+                return Err("The host plays on the server itself, so it has no link.".into());
+            }
             _ => round::restart(world),
         }
         Ok(())

@@ -39,7 +39,7 @@ impl Scenario {
         Ok(Self { warnings, ..scenario })
     }
 
-    /// What in its scripts is skipped, or will probably not do what was meant.
+    /// What in it or its scripts is skipped, or will probably not do what was meant.
     pub fn warnings(&self) -> &[ScenarioError] {
         &self.warnings
     }

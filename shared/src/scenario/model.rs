@@ -39,6 +39,8 @@ pub(crate) struct ClientPlan {
     pub join: u32,
     pub link: Link,
     pub setup: PlayerSetup,
+    /// It plays on the server, which makes that a listen server.
+    pub is_host: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -52,7 +52,8 @@ pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<F
     let scripts = optional(script, |node| Scripts::read(node, &level.classes, files))?;
     level.classes = scripts.as_ref().map_or(level.classes, Scripts::classes);
     let mut cast = Cast::new(level.classes.clone());
-    let clients = client_plans(clients, &mut cast)?;
+    let mut warnings = Vec::new();
+    let clients = client_plans(clients, &mut cast, &mut warnings)?;
     let actors = placements(actors, &level, &clients, &mut cast, top.node)?;
     level = Level::new(level.classes, level.floor, actors);
     if let Some(bytes) = optional(budget, |node| node.whole(0..=1 << 20))? {
@@ -73,7 +74,7 @@ pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<F
     };
     scenario.rules.switch(&optional(rules, switches)?.unwrap_or_default());
     steps::read(&mut scenario, steps, expect, &mut cast)?;
-    let warnings = scripts.map_or_else(Vec::new, |scripts| scripts.warnings(&scenario));
+    warnings.extend(scripts.map_or_else(Vec::new, |scripts| scripts.warnings(&scenario)));
     Ok((scenario, warnings))
 }
 
@@ -157,14 +158,27 @@ fn placements(
     Ok(placed.into())
 }
 
-fn client_plans(list: Option<Node>, cast: &mut Cast) -> Reading<Vec<ClientPlan>> {
-    let mut clients = Vec::new();
+fn client_plans(
+    list: Option<Node>,
+    cast: &mut Cast,
+    warnings: &mut Vec<Fault>,
+) -> Reading<Vec<ClientPlan>> {
+    let mut clients = Vec::<ClientPlan>::new();
     for mut table in tables(list)? {
         if clients.len() == MAX_CLIENTS {
             return Err(table.node.fault(format!("a scenario has at most {MAX_CLIENTS} clients")));
         }
-        let [name, location, join, link_node, inventory, pawn] =
-            table.only(["name", "location", "join", "link", "inventory", "pawn"])?;
+        let [name, location, join, link_node, inventory, pawn, host] =
+            table.only(["name", "location", "join", "link", "inventory", "pawn", "host"])?;
+        let is_host = optional(host, |node| node.flag())?.unwrap_or(false);
+        if let Some(host) = host.filter(|_| is_host) {
+            if let Some(first) = clients.iter().find(|client| client.is_host) {
+                let cause = format!("a server has one host, and that is already `{}`", first.name);
+                return Err(host.fault(cause));
+            }
+            let unused = "warning: a host plays on the server itself, so its `link` is not used";
+            warnings.extend(link_node.map(|link| link.fault(unused)));
+        }
         let class_below = |base, node: Node| {
             names::class(node.text()?, base, &cast.classes).map_err(|cause| node.fault(cause))
         };
@@ -192,6 +206,7 @@ fn client_plans(list: Option<Node>, cast: &mut Cast) -> Reading<Vec<ClientPlan>>
             join: optional(join, tick)?.unwrap_or(0),
             link: optional(link_node, link)?.unwrap_or_default(),
             setup,
+            is_host,
         });
     }
     Ok(clients)

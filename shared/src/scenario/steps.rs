@@ -67,8 +67,13 @@ fn step(scenario: &mut Scenario, mut table: Table, cast: &Cast) -> Reading<()> {
         return Err(stray.fault(format!("`{}` does not go with `{key}`", stray.key)));
     }
     let first = read::tick(table.required(tick, "tick")?)?;
-    let on = machine(scenario, table.required(on, "on")?)?;
     let needs_client = ["input", "link", "drop", "bot", "leave"].contains(&key);
+    let on = match machine(scenario, table.required(on, "on")?)? {
+        Machine::Client(index) if scenario.clients[index].is_host && !needs_client => {
+            Machine::Server
+        }
+        on => on,
+    };
     if (needs_client && on == Machine::Server) || (key == "restart" && on != Machine::Server) {
         let place = if needs_client { "a client" } else { "the server" };
         return Err(node.fault(format!("`{key}` must be on {place}")));

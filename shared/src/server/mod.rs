@@ -1,6 +1,7 @@
 //! The machine that holds the only true world.
 
 mod connection;
+mod host;
 pub(crate) mod join;
 mod player;
 
@@ -9,12 +10,12 @@ use std::ops::Range;
 use connection::Connection;
 
 use crate::engine::trace::Tracer;
-use crate::engine::{ActorId, BitSet, Change, Level, Vec2, World, actor};
+use crate::engine::{ActorId, BitSet, Change, Level, NetMode, Vec2, World, actor};
 use crate::game::pawn::start::PlayerSetup;
 use crate::game::{PAWN, pawn};
 use crate::net::Publisher;
 use crate::wire::{self, BitWriter};
-use crate::{Disconnect, view};
+use crate::{Controls, Disconnect, view};
 
 /// Names one connection to a [`Server`]. It is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,6 +27,8 @@ pub struct ConnectionId(u64);
 #[derive(Clone)]
 pub struct Server {
     pub(crate) world: World,
+    /// What a listen server's own player holds down.
+    pub(crate) host_controls: Controls,
     publisher: Publisher,
     fingerprint: u32,
     /// By rising id.
@@ -61,12 +64,13 @@ impl Outbox {
 impl Server {
     /// Loads a level. `seed` decides all chance.
     pub fn new(level: &Level, seed: u64) -> Self {
-        Self::with_trace(level, seed, Tracer::default())
+        Self::with_trace(level, NetMode::DedicatedServer, seed, Tracer::default())
     }
 
-    pub(crate) fn with_trace(level: &Level, seed: u64, trace: Tracer) -> Self {
+    pub(crate) fn with_trace(level: &Level, net_mode: NetMode, seed: u64, trace: Tracer) -> Self {
         Self {
-            world: World::load(level, None, seed, trace),
+            world: World::load(level, net_mode, seed, trace),
+            host_controls: Controls::default(),
             publisher: Publisher::default(),
             fingerprint: wire::fingerprint(&level.classes),
             connections: Vec::new(),
@@ -132,6 +136,7 @@ impl Server {
 
     fn run_players(&mut self) {
         self.stepped.clear();
+        self.run_host();
         for connection in &mut self.connections {
             connection.admit(&mut self.world);
             if let Some(player) = &mut connection.player {

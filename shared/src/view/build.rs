@@ -43,7 +43,7 @@ fn subjects(world: &World) -> Vec<Subject<'_>> {
     };
     let placed = world.level.actors.iter().enumerate().filter_map(|(slot, placed)| {
         let (id, class) = (ActorId::new(slot, 0), placed.class);
-        let is_elsewhere = !world.classes()[class].presence.includes(world.is_server());
+        let is_elsewhere = !world.can_hold(class);
         held(id).or(is_elsewhere.then_some(Subject {
             id,
             class,
@@ -107,8 +107,7 @@ fn shape(it: &Subject) -> Option<Shape> {
         }),
         game::NETWORK_EMITTER => Some(Shape::NetworkEmitter {
             count: it.get(network_trigger::TRIGGER_COUNT),
-            particles: (!world.is_server())
-                .then(|| particles(it, &network_emitter::PARTICLES, 1.0)),
+            particles: world.has_screen().then(|| particles(it, &network_emitter::PARTICLES, 1.0)),
         }),
         game::NETWORK_TRIGGER => {
             Some(Shape::NetworkTrigger { count: it.get(network_trigger::TRIGGER_COUNT) })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Wire;
 use super::build::{Subject, point};
 use crate::engine::actor::{EVENT, LOCATION, TAG};
-use crate::engine::{Presence, Text, World};
+use crate::engine::{NetMode, Presence, Text, World};
 use crate::game::triggers::scripted_trigger::{ACTIONS, Action};
 use crate::game::{NETWORK_EMITTER, NETWORK_TRIGGER, SCRIPTED_TRIGGER};
 
@@ -39,16 +39,18 @@ pub(super) fn wires(subjects: &[Subject], world: &World) -> Vec<Wire> {
         sources.extend(fired.into_iter().map(|event| (subject, event)));
     }
     let presence = |subject: &Subject| world.classes()[subject.class].presence;
+    // It is a server and a player's machine at once, so every wire works on it.
+    let is_hosted = world.net_mode == NetMode::ListenServer;
     let wires = sources.iter().flat_map(|(source, event)| {
         let fires_on_server =
             !source.is_a(NETWORK_TRIGGER) && presence(source) != Presence::ClientsOnly;
         listeners.get(&event.to_lowercase()).into_iter().flatten().map(move |target| {
-            let broken = !presence(target).includes(fires_on_server);
+            let broken = !is_hosted && !presence(target).includes(fires_on_server);
             Wire {
                 from: point(source.get(LOCATION)),
                 to: point(target.get(LOCATION)),
                 event: event.clone(),
-                live: !broken && fires_on_server == world.is_server(),
+                live: is_hosted || (!broken && fires_on_server == world.is_server()),
                 broken,
             }
         })

@@ -1,5 +1,5 @@
 //! Whatever the reader accepts must run: any variable set to any value, any function called on any
-//! machine, and references tied in loops.
+//! machine, and references tied in loops, with a host and without.
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -87,6 +87,7 @@ impl Author {
             11 => "restart = true".into(),
             12 => format!("event = '{}'", self.pick("x y")),
             13 => format!("input = {{ fire = true, move = {} }}", self.pick(VECTORS)),
+            14 if self.below(4) == 0 => "bot = true".into(),
             _ => {
                 let args: Vec<_> = (0..self.below(3)).map(|_| self.argument()).collect();
                 format!("call = '{actor}.{}', args = [{}]", self.pick(FUNCTIONS), args.join(", "))
@@ -149,7 +150,9 @@ fn random_scenario(seed: u32, examples: &Map<String, Value>) -> String {
             steps.extend(step);
         }
     }
+    let host = author.pick("nobody nobody A B");
     scenario(&actors, &steps)
+        .replace(&format!("name = '{host}', loc"), &format!("host = true, name = '{host}', loc"))
 }
 
 fn play(text: &str) {
@@ -160,7 +163,8 @@ fn play(text: &str) {
     assert_eq!(left.map(|entry| &entry.why), None, "an honest client was thrown out");
     report.run.server().scene();
     (0..2).filter_map(|index| report.run.client(index)).for_each(|client| _ = client.scene());
-    assert_eq!(report.to_json()["machines"].as_object().unwrap().len(), 3);
+    let machines = 3 - usize::from(report.run.host().is_some());
+    assert_eq!(report.to_json()["machines"].as_object().unwrap().len(), machines);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The Lab without a picture.
 
 mod editing;
+mod hosting;
 mod inspecting;
 mod playing;
 mod sharing;

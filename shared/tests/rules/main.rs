@@ -15,6 +15,7 @@ mod bandwidth;
 mod calls;
 mod emotes;
 mod flashlight;
+mod listen_server;
 mod long_games;
 mod movement;
 mod notifications;

@@ -1,6 +1,7 @@
 //! The scenario format of `docs/scenarios.md`.
 
 mod errors;
+mod hosts;
 mod limits;
 mod reports;
 mod running;

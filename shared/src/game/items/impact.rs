@@ -1,4 +1,4 @@
-//! What a client shows of shots. It spawns these actors for itself; the server has none.
+//! What a player sees of shots. Each machine with a screen spawns these actors for itself.
 
 use super::projectile;
 use crate::engine::Route::Simulated;
@@ -30,8 +30,9 @@ pub(crate) fn declare_tracer(class: &mut ClassBuilder) {
 
 /// The server's report of a shot. An owner that predicts its weapons has shown it already.
 pub(crate) fn show_shot(world: &mut World, pawn: ActorId, end: Vec2) {
-    let was_predicted = world.player == Some(pawn) && world.rules.predict_weapons;
-    if !world.is_server() && !was_predicted {
+    let is_predicting = !world.is_server() && world.rules.predict_weapons;
+    let was_predicted = is_predicting && world.player == Some(pawn);
+    if world.has_screen() && !was_predicted {
         shot(world, pawn, end);
     }
 }
@@ -58,7 +59,7 @@ pub(crate) fn death(world: &mut World, pawn: ActorId) {
 }
 
 fn puff(world: &mut World, at: Vec2, effect: Effect, scale: f32, life_span: f32) {
-    if !world.is_server() {
+    if world.has_screen() {
         emitter::spawn(world, None, effect, life_span, &[LOCATION.is(at), DRAW_SCALE.is(scale)]);
     }
 }

@@ -52,6 +52,10 @@ pub(super) fn declare(class: &mut ClassBuilder) {
 fn server_emote(world: &mut World, me: ActorId, anim: Option<Anim>) {
     let count = world.get(me, EMOTE).count.wrapping_add(1);
     world.set(me, EMOTE, Emote { anim, pawn: Some(me), count });
+    // A listen server's host gets no ReplicatedEvent.
+    if world.has_screen() {
+        play_if_new(world, me);
+    }
 }
 
 /// An opening value is an emote from before this client had the pawn, so it is only noted.

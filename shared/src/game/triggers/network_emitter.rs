@@ -17,16 +17,16 @@ variables! {
 pub(crate) const PARTICLES: Particles =
     Particles { effect: EFFECT, active: ACTIVE, bursts: BURSTS, resets: RESETS };
 
-/// The server's copy keeps the counters and has no particles.
+/// A dedicated server's copy keeps the counters and has no particles.
 pub(crate) fn declare(class: &mut ClassBuilder) {
     PARTICLES.declare(class);
     class.function(Simulated, DO_CLIENT_RESET, |world, me, ()| {
-        if !world.is_server() {
+        if world.has_screen() {
             PARTICLES.reset(world, me);
         }
     });
     let trigger = class.function(Simulated, TRIGGER_TARGETS, |world, me, _| {
-        if !world.is_server() {
+        if world.has_screen() {
             PARTICLES.trigger(world, me);
         }
     });

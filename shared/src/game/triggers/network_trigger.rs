@@ -2,6 +2,7 @@
 //!
 //! The server only counts. Each client fires the Event once for every step that it is behind the
 //! count. Because the count is state and not a message, a latecomer catches up like anybody else.
+//! A listen server both counts and fires, since nothing replicates to its host.
 
 use super::{Cause, fire_own_event};
 use crate::engine::Route::Simulated;
@@ -64,7 +65,8 @@ fn trigger(world: &mut World, me: ActorId, (_, instigator): Cause) {
     if world.is_server() {
         world.set(me, TRIGGER_COUNT, next(world, me, world.get(me, TRIGGER_COUNT)));
         world.force_net_update(me);
-    } else {
+    }
+    if world.has_screen() {
         world.call(me, TRIGGER_TARGETS, instigator);
     }
 }
@@ -74,6 +76,9 @@ fn reset(world: &mut World, me: ActorId, (): ()) {
         world.set(me, RESET_COUNT, next(world, me, world.get(me, RESET_COUNT)));
         world.set(me, TRIGGER_COUNT, 0);
         world.force_net_update(me);
+        if world.has_screen() {
+            world.call(me, DO_CLIENT_RESET, ());
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Guest {
     /// Decides its colour.
     pub seat: u32,
     pub join: u32,
+    /// It plays on the server, and has neither a machine nor a link of its own.
+    pub is_host: bool,
     pub is_playing: bool,
     pub has_bot: bool,
     pub link: Link,
@@ -40,7 +42,11 @@ impl Lab {
                     .find(&seat.name)
                     .map_or(index as u32, |pawn| world.get(pawn, life::SEAT)),
                 join: plan.join,
-                is_playing: self.run.client(index).is_some_and(|client| client.is_playing()),
+                is_host: plan.is_host,
+                is_playing: self
+                    .run
+                    .world(Machine::Client(index))
+                    .is_some_and(|world| world.player.is_some_and(|pawn| world.holds(pawn))),
                 has_bot: seat.bot.is_some(),
                 link: Link { up: seat.up.quality, down: seat.down.quality },
             });

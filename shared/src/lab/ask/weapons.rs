@@ -36,6 +36,7 @@ impl Lab {
 
     /// None if the machine does not hold that client's pawn.
     pub fn armoury(&self, client: usize, on: Machine) -> Option<Armoury> {
+        let on = self.run.home(on);
         let (world, name) = (self.run.world(on)?, self.run.name(Machine::Client(client)));
         let pawn = world.find(name)?;
         let carried = |id: ActorId| Carried {

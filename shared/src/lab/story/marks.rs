@@ -40,12 +40,17 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// An effect, as what its machine does.
+    pub(super) fn deed(&self) -> String {
+        match self.label.strip_suffix(OFF) {
+            Some(effect) => format!("stops the {effect}"),
+            None => format!("shows {}", self.label),
+        }
+    }
+
     /// An effect, as the end of a sentence.
     pub(super) fn outcome(&self) -> String {
-        match self.label.strip_suffix(OFF) {
-            Some(effect) => format!(" and stops the {effect}"),
-            None => format!(" and shows {}", self.label),
-        }
+        format!(" and {}", self.deed())
     }
 
     pub(in crate::lab) fn of_last_tick(journal: &Journal, run: &Run) -> Vec<Self> {
@@ -79,7 +84,9 @@ fn notice(
     };
     let stress = |usual| if usual > 0 && stems_from_step(entry, journal, run) { 4 } else { usual };
     let weight = || stress(world.zip(actor()).map_or(0, |(world, id)| weight_of(world, id, entry)));
-    let is_client = on != Machine::Server;
+    let has_screen = world.is_some_and(World::has_screen);
+    // What a host sees weighs no more than the packet that tells the clients of it.
+    let shown = |label| (Topic::Effect, label, if on == Machine::Server { stress(3) } else { 4 });
     Some(match (entry.kind, &*entry.name) {
         (Kind::Skip, _) => {
             let is_pawns = world.zip(actor()).is_some_and(|(world, id)| world.is_a(id, PAWN));
@@ -104,13 +111,13 @@ fn notice(
             journal.delivery(entry, run).filter(|crossing| !crossing.is_opening)?;
             (Topic::Arrival, label(entry), weight())
         }
-        (Kind::Set, "Bursts") if is_client && entry.value != 0 => (Topic::Effect, effect()?, 4),
-        (Kind::Set, "bActive") if is_client => {
+        (Kind::Set, "Bursts") if has_screen && entry.value != 0 => shown(effect()?),
+        (Kind::Set, "bActive") if has_screen => {
             let suffix = if entry.value == Json::Bool(true) { "" } else { OFF };
-            (Topic::Effect, effect()? + suffix, 4)
+            shown(effect()? + suffix)
         }
-        (Kind::Call, "Trigger") if is_client && world?.is_a(actor()?, EMITTER_SPAWNER) => {
-            (Topic::Effect, effect()?, 4)
+        (Kind::Call, "Trigger") if has_screen && world?.is_a(actor()?, EMITTER_SPAWNER) => {
+            shown(effect()?)
         }
         _ => return None,
     })

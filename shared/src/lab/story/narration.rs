@@ -21,7 +21,12 @@ pub struct Narration {
 impl Lab {
     pub fn narration(&self) -> Narration {
         let recent = self.journal.marks(self.tick().saturating_sub(MEMORY_TICKS)..self.tick());
-        let stories = recent.filter(|mark| !matches!(mark.topic, Topic::Arrival | Topic::Effect));
+        let stories = recent.filter(|mark| match mark.topic {
+            Topic::Arrival => false,
+            // On a client it ends a story that began on the server.
+            Topic::Effect => mark.on == Machine::Server,
+            _ => true,
+        });
         let lead = stories.max_by_key(|mark| mark.tick + mark.weight * TICKS_PER_WEIGHT);
         lead.and_then(|mark| self.tell(mark)).unwrap_or_else(|| Narration {
             phrase: Phrase::default().text("Nothing is changing but where the pawns stand."),
@@ -36,6 +41,13 @@ impl Lab {
             Topic::Departure => self.tell_of_departure(mark, &mut story)?,
             Topic::Join => self.tell_of_join(entry, &mut story),
             Topic::Step => story.phrase = self.tell_of_step(mark, entry),
+            Topic::Effect => {
+                let mut sent = self.journal.crossings(mark.tick..mark.tick + 1);
+                story.phrase = self.occasion(entry).then(self.seen_by_host(entry));
+                if !sent.any(|sent| sent.is_news && sent.direction == Direction::Down) {
+                    story.phrase = story.phrase.text(" No packet tells the clients.");
+                }
+            }
             Topic::Nothing => {
                 let nothing =
                     Phrase::default().text("Nothing happened on ").machine(mark.on, &self.run);
@@ -51,6 +63,20 @@ impl Lab {
     fn occasion(&self, entry: &Entry) -> Phrase {
         let root = self.journal.causes(entry).last().filter(|root| &*root.name == "Touch");
         root.and_then(|touch| self.touch(touch)).unwrap_or_default()
+    }
+
+    /// What a listen server showed for the same cause as this entry's, if anything.
+    fn seen_by_host(&self, entry: &Entry) -> Phrase {
+        let Some(host) = self.run.host() else { return Phrase::default() };
+        let root = |entry| self.journal.causes(entry).last().map(|root| root.id);
+        let effect = self.journal.marks(entry.tick..entry.tick + 1).rfind(|mark| {
+            (mark.on, mark.topic) == (Machine::Server, Topic::Effect)
+                && self.journal.entry(mark.entry).and_then(root) == root(entry)
+        });
+        effect.map_or_else(Phrase::default, |effect| {
+            let host = Phrase::default().machine(Machine::Client(host), &self.run);
+            host.text(format!(", the host, {} at once.", effect.deed()))
+        })
     }
 
     fn tell_of_departure(&self, mark: &Mark, story: &mut Narration) -> Option<()> {
@@ -74,8 +100,9 @@ impl Lab {
             (_, Some(sent)) if sent.kind == Kind::Send => sender.text(" sent ").code(call(sent)),
             _ => sender.text(" sent ").code(member(carry)),
         };
-        story.phrase =
-            origin.map(|origin| self.occasion(origin)).unwrap_or_default().then(news.text("."));
+        let occasion = origin.map(|origin| self.occasion(origin)).unwrap_or_default();
+        let seen = origin.map(|origin| self.seen_by_host(origin)).unwrap_or_default();
+        story.phrase = occasion.then(news.text(".")).then(seen);
 
         let tries = self.journal.crossings(carry.tick..self.tick()).filter(|crossing| {
             (Some(crossing.ticket), crossing.first_sent) == (carry.ticket, carry.tick)

@@ -2,16 +2,16 @@
 
 use super::NONE;
 use super::library::Invocation;
-use crate::engine::{ClassId, TRACED_COST, Value, World, actor, same_name, ticks};
+use crate::engine::{ClassId, NetMode, TRACED_COST, Value, World, actor, same_name, ticks};
 
 /// How many actors that scripts spawned one machine holds at once.
 const MAX_SPAWNED: usize = 512;
 
 pub(super) fn net_mode(world: &World) -> i32 {
-    match (world.is_server(), world.player) {
-        (true, None) => 1,
-        (true, Some(_)) => 2,
-        (false, _) => 3,
+    match world.net_mode {
+        NetMode::DedicatedServer => 1,
+        NetMode::ListenServer => 2,
+        NetMode::Client(_) => 3,
     }
 }
 
