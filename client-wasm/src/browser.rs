@@ -1,7 +1,8 @@
 //! Small things that only the browser knows.
 
-use leptos::prelude::window;
 use web_sys::Url;
+
+use crate::dom::window;
 
 /// Seconds since the page opened, on a clock that never goes back.
 pub fn now() -> f64 {

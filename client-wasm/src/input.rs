@@ -5,12 +5,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
-use leptos::prelude::window;
 use macroquad::math::{Vec2, vec2};
 use replab_shared::view::Anim;
 use replab_shared::{Client, Command, Controls};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, EventTarget, KeyboardEvent, PointerEvent, WheelEvent};
+
+use crate::dom::window;
 
 /// More than anybody presses in a tick. It bounds the queue while no ticks run.
 const MOST_ACTIONS: usize = 16;

@@ -1,12 +1,13 @@
 //! `window.replab`, through which tests and embedding pages look at the game.
 
 use js_sys::{Object, Reflect};
-use leptos::prelude::window;
 use replab_shared::Scenario;
 use replab_shared::lab::Report;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
+
+use crate::dom::window;
 
 /// Publishes `machines()`, which gives each machine's actors by the machine's name, and
 /// `run(text)`, which gives a scenario's report or throws an error that says why it cannot.

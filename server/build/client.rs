@@ -12,27 +12,31 @@ use crate::site::{Site, fingerprint};
 use crate::toolchain::{TARGET, Toolchain};
 use crate::{is_release, watch};
 
+/// The client's binaries. The page loads one of them.
+const MODULES: [&str; 2] = ["lab", "room"];
+
 pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) -> Result<()> {
     watch_sources(root)?;
     let messages = compile(toolchain, root, out)?;
-    let wasm = artifact_path(&messages, "client-wasm", "executable")?;
     let miniquad = artifact_path(&messages, "miniquad", "manifest_path")?;
 
     let bound = out.join("bindgen");
     if bound.exists() {
         fs::remove_dir_all(&bound)?;
     }
-    Bindgen::new()
-        .input_path(wasm)
-        .out_name("client")
-        .web(true)?
-        // Function names make a panic's stack readable, but are a large part of the download.
-        .remove_name_section(is_release())
-        .generate(&bound)?;
+    for module in MODULES {
+        Bindgen::new()
+            .input_path(artifact_path(&messages, module, "executable")?)
+            .out_name(module)
+            .web(true)?
+            // Function names make a panic's stack readable, but are a large part of the download.
+            .remove_name_section(is_release())
+            .generate(&bound)?;
+    }
 
     site.add_folder(&bound)?;
     site.add_file("gl.js", &miniquad.with_file_name("js/gl.js"))?;
-    site.add("build.txt", fingerprint(&fs::read(bound.join("client_bg.wasm"))?).into_bytes());
+    site.add("build.txt", fingerprint(&fs::read(bound.join("room_bg.wasm"))?).into_bytes());
     Ok(())
 }
 

@@ -1,6 +1,8 @@
-// Starts the client. It is one wasm module with two sets of JavaScript glue, wasm-bindgen's
-// (client.js) and miniquad's (gl.js), and each expects to be the one that loads it.
-import init, { start } from "./client.js";
+// Starts the client. A page is one wasm module with two sets of JavaScript glue, wasm-bindgen's
+// and miniquad's (gl.js), and each expects to be the one that loads it.
+
+const query = new URLSearchParams(location.search);
+const module = query.get("room")?.trim() || query.has("present") ? "room" : "lab";
 
 const surface = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
 const message = /** @type {HTMLElement} */ (document.getElementById("loader"));
@@ -23,9 +25,10 @@ async function download(address) {
 
 /**
  * Loads the module through wasm-bindgen, with miniquad's imports added.
+ * @param {Bindings["default"]} init
  * @param {ArrayBuffer} bytes
  */
-async function instantiate(bytes) {
+async function instantiate(init, bytes) {
   const original = WebAssembly.instantiate;
   /** @type {(bytes: BufferSource, imports: WebAssembly.Imports) => unknown} */
   const withMiniquad = (bytes, imports) => original(bytes, { ...imports, env: importObject.env });
@@ -69,15 +72,16 @@ async function load() {
   surface.addEventListener("webglcontextlost", () =>
     fail("The browser took the graphics away. Reload the page to go on."),
   );
-  const [build, bytes] = await Promise.all([
+  const [bindings, build, bytes] = await Promise.all([
+    /** @type {Promise<Bindings>} */ (import(`./${module}.js`)),
     download("build.txt").then((response) => response.text()),
-    download("client_bg.wasm").then((response) => response.arrayBuffer()),
+    download(`${module}_bg.wasm`).then((response) => response.arrayBuffer()),
   ]);
   shareWindow();
-  wasm_exports = await instantiate(bytes);
+  wasm_exports = await instantiate(bindings.default, bytes);
   wasm_memory = wasm_exports.memory;
   message.hidden = true;
-  start(build.trim());
+  bindings.start(build.trim());
 }
 
 addEventListener("error", (event) => {

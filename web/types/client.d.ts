@@ -1,3 +1,5 @@
-// The part of wasm-bindgen's generated client.js that the loader uses.
-export default function init(options: { module_or_path: BufferSource }): Promise<WasmExports>;
-export function start(buildId: string): void;
+/** The part of wasm-bindgen's generated lab.js and room.js that the loader uses. */
+interface Bindings {
+  default(options: { module_or_path: BufferSource }): Promise<WasmExports>;
+  start(buildId: string): void;
+}

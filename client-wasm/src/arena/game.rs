@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use leptos::prelude::*;
 use macroquad::math::Vec2;
 use replab_shared::TICKS_PER_SECOND;
 
@@ -10,6 +9,7 @@ use super::host::Host;
 use super::hud::Hud;
 use crate::browser;
 use crate::clock::Clock;
+use crate::dom::*;
 use crate::input::Input;
 use crate::render::{Camera, Pane, Stage};
 

@@ -9,5 +9,4 @@ mod page;
 mod practice;
 mod room;
 
-pub use page::Arena;
-pub use room::Room;
+pub use page::page;

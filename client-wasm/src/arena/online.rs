@@ -5,8 +5,8 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use js_sys::{ArrayBuffer, Uint8Array};
-use leptos::prelude::{document, set_timeout};
 use replab_shared::view::Scene;
 use replab_shared::{Client, Controls, Disconnect, TICKS_PER_SECOND};
 use wasm_bindgen::JsCast;
@@ -14,6 +14,7 @@ use web_sys::{BinaryType, CloseEvent, Event, MessageEvent, WebSocket};
 
 use super::host::{Host, Status};
 use crate::browser;
+use crate::dom::document;
 use crate::input::Intent;
 
 const CLOSED_FOR_OTHER_BUILD: u16 = 4001;
@@ -201,7 +202,7 @@ impl Connection {
                 this.borrow_mut().dial();
             }
         };
-        set_timeout(retry, wait);
+        Timeout::new(wait.as_millis() as u32, retry).forget();
     }
 
     fn end(&mut self, status: Status) {

@@ -3,9 +3,7 @@
 use std::rc::Rc;
 
 use gloo_net::http::Request;
-use leptos::html::Div;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
 use super::game::Game;
@@ -15,8 +13,10 @@ use super::names;
 use super::online::Online;
 use super::practice::Practice;
 use super::room::Room;
+use crate::dom::*;
 use crate::input::{Action, Input};
-use crate::panels::{ControlsCard, CopyLink, Legend, Scoreboard, WeaponBar};
+use crate::panels::widgets::primary_button;
+use crate::panels::{controls_card, copy_link, legend, masthead, scoreboard, weapon_bar};
 use crate::render::{Pane, open_stage, seat_style};
 use crate::{browser, interface};
 
@@ -26,19 +26,17 @@ struct Session {
     input: Rc<Input>,
 }
 
-#[component]
-pub fn Arena(room: Room, build_id: String) -> impl IntoView {
+pub fn page(build_id: &str) -> View {
+    let room = Room::from_address().unwrap_or_default();
     let hud = RwSignal::new(Hud::default());
     let has_server = RwSignal::new(None);
     let session = StoredValue::new_local(None::<Session>);
-    let surface = NodeRef::<Div>::new();
-    let address = room.socket_address(&build_id);
-    surface.on_load(move |surface| {
-        spawn_local(async move {
-            let found = finds_server().await;
-            has_server.set(Some(found));
-            session.set_value(Some(play(&surface, found.then_some(address), hud)));
-        });
+    let pane = el("div.pane").role("img").named("The arena, from above");
+    let (surface, address) = (pane.cast::<Element>(), room.socket_address(build_id));
+    spawn_local(async move {
+        let found = finds_server().await;
+        has_server.set(Some(found));
+        session.set_value(Some(play(&surface, found.then_some(address), hud)));
     });
 
     let command = move |command| {
@@ -51,40 +49,34 @@ pub fn Arena(room: Room, build_id: String) -> impl IntoView {
             session.host.rejoin();
         }
     };
-    let status = Memo::new(move |_| hud.read().status.clone());
-    let seat = Memo::new(move |_| hud.read().seat);
-    let health = Memo::new(move |_| hud.read().health);
-    let message = Memo::new(move |_| hud.read().message.as_deref().map(str::to_owned));
-    let weapons = Memo::new(move |_| hud.read().weapons.clone());
-    let scores = Memo::new(move |_| hud.read().scores.clone());
-    view! {
-        <main class="arena">
-            <div class="narration">{move || has_server.get().map(|found| narration(&room, found))}</div>
-            <section class="machine" style=move || seat_style(seat.get())>
-                <header>
-                    <h1>{move || hud.read().name.to_string()}</h1>
-                    <p>{move || summary(&hud.read())}</p>
-                </header>
-                <div class="window">
-                    <div class="pane" node_ref=surface role="img" aria-label="The arena, from above" />
-                    <p class="toast" role="status">{message}</p>
-                    <div class="notice" role="alert">{move || notice(status.get(), rejoin)}</div>
-                </div>
-                <footer>
-                    <WeaponBar weapons on_command=command />
-                    <label class="health">
-                        "Health "<b>{health}</b>
-                        <progress max="100" value=health />
-                    </label>
-                </footer>
-            </section>
-            <aside>
-                <Scoreboard scores />
-                <Legend />
-                <ControlsCard />
-            </aside>
-        </main>
-    }
+    let status = Watch::new(move || hud.read().status.clone());
+    let health = move || hud.read().health.to_string();
+    let message = move || hud.read().message.as_deref().unwrap_or_default().to_owned();
+    let header = el("header")
+        .child(el("h1").live_text(move || hud.read().name.to_string()))
+        .child(el("p").live_text(move || summary(&hud.read())));
+    let window = el("div.window")
+        .child(pane)
+        .child(el("p.toast").role("status").live_text(message))
+        .child(el("div.notice").role("alert").child(live(move || notice(status.get(), rejoin))));
+    let footer = el("footer")
+        .child(weapon_bar(Watch::new(move || hud.read().weapons.clone()), command))
+        .child(
+            el("label.health")
+                .text("Health ")
+                .child(el("b").live_text(health))
+                .child(el("progress").attr("max", 100).live_attr("value", health)),
+        );
+    let machine = el("section.machine")
+        .live_attr("style", move || seat_style(hud.read().seat))
+        .children([header, window, footer]);
+    let narration = live(move || has_server.get().map(|f| narration(&room, f)).unwrap_or_default());
+    let scores = scoreboard(Watch::new(move || hud.read().scores.clone()));
+    let main = el("main.arena")
+        .child(el("div.narration").child(narration))
+        .child(machine)
+        .child(el("aside").children([scores, legend(), controls_card()]));
+    group([masthead("Play online", View::default()), main])
 }
 
 /// A static host may answer any address with a page, so the words count too.
@@ -115,18 +107,17 @@ fn play(surface: &Element, address: Option<String>, hud: RwSignal<Hud>) -> Sessi
     Session { host, input }
 }
 
-fn narration(room: &Room, has_server: bool) -> AnyView {
+fn narration(room: &Room, has_server: bool) -> View {
     if !has_server {
-        return view! {
-            <p><b>"There is no server here"</b>", so one is running inside this tab, with three bots. Step on a plate."</p>
-        }
-        .into_any();
+        return el("p")
+            .child(el("b").text("There is no server here"))
+            .text(", so one is running inside this tab, with three bots. Step on a plate.");
     }
-    view! {
-        <p>"You are in room "<code>{room.code().to_owned()}</code>". Open the link in a second tab, and step on a plate."</p>
-        <CopyLink link=room.link() />
-    }
-    .into_any()
+    let words = el("p")
+        .text("You are in room ")
+        .child(el("code").text(room.code()))
+        .text(". Open the link in a second tab, and step on a plate.");
+    group([words, copy_link(&room.link())])
 }
 
 fn summary(hud: &Hud) -> String {
@@ -138,9 +129,9 @@ fn summary(hud: &Hud) -> String {
     parts.chain(round_trip.as_deref()).collect::<Vec<_>>().join(" · ")
 }
 
-fn notice(status: Status, rejoin: impl Fn() + Copy + 'static) -> Option<impl IntoView> {
+fn notice(status: Status, rejoin: impl Fn() + Copy + 'static) -> View {
     let (title, detail, button) = match &status {
-        Status::Playing => return None,
+        Status::Playing => return View::default(),
         Status::Joining => ("Joining…", "", None),
         Status::Lost => ("The connection was lost", "Reconnecting…", None),
         Status::Ended(why) => ("You are out of the game", why.as_str(), Some("Rejoin")),
@@ -149,10 +140,7 @@ fn notice(status: Status, rejoin: impl Fn() + Copy + 'static) -> Option<impl Int
         }
     };
     let outdated = status == Status::Outdated;
-    let mend = move |_| if outdated { drop(window().location().reload()) } else { rejoin() };
-    Some(view! {
-        <h2>{title}</h2>
-        <p>{detail.to_owned()}</p>
-        {button.map(|label| view! { <button class="primary" on:click=mend>{label}</button> })}
-    })
+    let mend = move || if outdated { drop(window().location().reload()) } else { rejoin() };
+    group([el("h2").text(title), el("p").text(detail)])
+        .children(button.map(|label| primary_button(label, mend)))
 }

@@ -1,9 +1,9 @@
 //! A room's code, and the addresses that it gives.
 
-use leptos::prelude::window;
 use web_sys::UrlSearchParams;
 
 use crate::browser;
+use crate::dom::window;
 
 /// The server judges whether a code is valid, and says why not.
 #[derive(Clone)]

@@ -2,19 +2,20 @@
 //! address's fragment, or the first screen.
 
 use gloo_events::EventListener;
-use leptos::prelude::*;
+use gloo_timers::callback::Interval;
 use replab_shared::lab::share::{self, RELEASE};
 use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
 use web_sys::Storage;
 
 use super::Desk;
+use crate::dom::*;
 
 /// The first screen opens this far in, with a story on its timeline and the next about to begin.
 const OPENING_TICK: u32 = 220;
 const STILL_TICK: u32 = 238;
 /// Slow enough to read a packet's label.
 const OPENING_SPEED: f64 = 0.25;
-const SAVE_EVERY: std::time::Duration = std::time::Duration::from_secs(5);
+const SAVE_EVERY_MS: u32 = 5000;
 /// In storage, work has these parts.
 const PARTS: [&str; 3] = ["text", "tick", "unapplied"];
 
@@ -32,7 +33,7 @@ pub fn follow(desk: Desk) {
     .forget();
     EventListener::new(&window(), "pagehide", move |_| save()).forget();
     // A tab that crashes is never told that it is being hidden.
-    set_interval(save, SAVE_EVERY);
+    Interval::new(SAVE_EVERY_MS, save).forget();
 }
 
 /// Returns the text as the address alone has it.

@@ -1,13 +1,12 @@
 //! The Lab's state, which every part of its page shares.
 
-use leptos::prelude::*;
 use replab_shared::ScenarioError;
 use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
 
 use super::driver::Driver;
 use super::screens::Screens;
 use super::tabs::script::Workbench;
-use super::watch::{Watch, Watchable};
+use crate::dom::*;
 use crate::render::seat_style;
 
 pub const MOST_CLIENTS: usize = 4;

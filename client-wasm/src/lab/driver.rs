@@ -1,9 +1,9 @@
 //! Who plays a client, if not the scenario: the keyboard and mouse, or an errand to a plate.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Errand, Hand, Machine};
 
 use super::Desk;
+use crate::dom::*;
 use crate::input::{Action, Input};
 
 #[derive(Default)]

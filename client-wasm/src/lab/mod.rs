@@ -11,11 +11,8 @@ mod share;
 mod tabs;
 mod timeline;
 mod transport;
-mod watch;
-mod widgets;
 mod wire;
 mod words;
 
 pub use desk::Desk;
 pub use page::page;
-pub use share::share_button;

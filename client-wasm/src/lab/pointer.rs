@@ -5,13 +5,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
-use leptos::prelude::*;
 use macroquad::math::{Vec2, vec2};
 use replab_shared::lab::Machine;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 
 use super::Desk;
+use crate::dom::*;
 
 /// A press that wanders less than this, in CSS pixels, is a click.
 const WOBBLE: f32 = 4.0;

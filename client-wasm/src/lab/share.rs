@@ -1,39 +1,35 @@
 //! Sharing the scenario, and what was done in it, as a link or a file.
 
 use js_sys::Array;
-use leptos::html::Dialog;
-use leptos::prelude::*;
-use leptos::task::spawn_local;
 use replab_shared::MAX_SCENARIO_BYTES;
 use replab_shared::lab::Lab;
 use replab_shared::lab::share::{self, SAFE_LINK_BYTES};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, File, HtmlInputElement, Url};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, Event, File, HtmlDialogElement, HtmlInputElement, Url};
 
 use super::Desk;
-use super::widgets::{button, hint, live, row};
 use crate::browser;
-use crate::panels::CopyLink;
+use crate::dom::*;
+use crate::panels::copy_link;
+use crate::panels::widgets::{button, hint, row};
 
-pub fn share_button(desk: Desk) -> AnyView {
-    let dialog = NodeRef::<Dialog>::new();
+pub fn share_button(desk: Desk) -> View {
+    let dialog = el("dialog.share").named("Share");
+    let modal = StoredValue::new_local(dialog.cast::<HtmlDialogElement>());
     let file = RwSignal::new(None::<String>);
     let show = move || {
         desk.let_go();
         desk.pause();
         file.set(Some(desk.peek(Lab::file)));
-        let _ = dialog.get().map(|dialog| dialog.show_modal());
+        _ = modal.read_value().show_modal();
     };
-    let close = move || dialog.get_untracked().into_iter().for_each(|dialog| dialog.close());
-    let content = move || file.get().map_or(().into_any(), |text| offer(desk, &text, close));
-    view! {
-        {button("Share", show)}
-        <dialog class="share" node_ref=dialog aria-label="Share">{live(content)}</dialog>
-    }
-    .into_any()
+    let close = move || modal.read_value().close();
+    let content = move || file.get().map(|text| offer(desk, &text, close)).unwrap_or_default();
+    group([button("Share", show), dialog.child(live(content))])
 }
 
-fn offer(desk: Desk, text: &str, close: impl Fn() + Copy + 'static) -> AnyView {
+fn offer(desk: Desk, text: &str, close: impl Fn() + Copy + 'static) -> View {
     let link = format!("{}#{}", browser::url("./").href(), share::pack(text));
     let blob = Blob::new_with_str_sequence(&Array::of1(&text.into()));
     let download =
@@ -54,32 +50,35 @@ fn offer(desk: Desk, text: &str, close: impl Fn() + Copy + 'static) -> AnyView {
         r#"<iframe src="{}" title="Replab" width="100%" height="760"></iframe>"#,
         link.replace('&', "&amp;")
     );
-    let save = view! { <a class="button" class:primary=is_long href=download download="scenario.toml">"Save as a file"</a> };
-    view! {
-        <h2>"Share"</h2>
-        <p>{advice}</p>
-        <CopyLink link />
-        {row(vec![save.into_any(), file_opener(desk, close)])}
-        <details>
-            <summary>"Put it in a page of your own"</summary>
-            <textarea readonly aria-label="HTML to embed it" rows="3" prop:value=frame />
-        </details>
-        {row(vec![hint("The file also runs with “replab run”."), button("Close", close)])}
-    }
-    .into_any()
+    let save = el("a.button")
+        .class_if(is_long, "primary")
+        .attr("href", download)
+        .attr("download", "scenario.toml")
+        .text("Save as a file");
+    let embedding =
+        el("textarea").named("HTML to embed it").attr("readonly", "").attr("rows", 3).text(frame);
+    group([
+        el("h2").text("Share"),
+        el("p").text(advice),
+        copy_link(&link),
+        row(vec![save, file_opener(desk, close)]),
+        el("details").child(el("summary").text("Put it in a page of your own")).child(embedding),
+        row(vec![hint("The file also runs with “replab run”."), button("Close", close)]),
+    ])
 }
 
 /// A button that opens a scenario's file. `then` runs once one is chosen.
-pub fn file_opener(desk: Desk, then: impl Fn() + 'static) -> AnyView {
-    let choose = move |changed| {
-        let chooser = event_target::<HtmlInputElement>(&changed);
+pub fn file_opener(desk: Desk, then: impl Fn() + 'static) -> View {
+    let input = el("input").attr("type", "file").attr("accept", ".toml");
+    let chooser: HtmlInputElement = input.cast();
+    let choose = move |_: &Event| {
         if let Some(file) = chooser.files().and_then(|files| files.get(0)) {
             spawn_local(async move { desk.notice.set(open(desk, file).await.err()) });
         }
         chooser.set_value("");
         then();
     };
-    view! { <label class="button">"Open a file"<input type="file" accept=".toml" on:change=choose /></label> }.into_any()
+    el("label.button").text("Open a file").child(input.on("change", choose))
 }
 
 async fn open(desk: Desk, file: File) -> Result<(), String> {

@@ -1,12 +1,12 @@
 //! Pausing, stepping, slowing down and scrubbing, and the clock that they work.
 
-use leptos::prelude::*;
 use replab_shared::TICKS_PER_SECOND;
+use web_sys::{Event, HtmlInputElement};
 
 use super::Desk;
-use super::watch::{flag, text};
-use super::widgets::{button, select};
 use crate::browser;
+use crate::dom::*;
+use crate::panels::widgets::{button, select};
 use crate::render::open_stage;
 
 const SPEEDS: [(&str, f64); 5] =
@@ -44,7 +44,7 @@ pub fn start_clock(desk: Desk) {
     });
 }
 
-pub fn transport(desk: Desk) -> AnyView {
+pub fn transport(desk: Desk) -> View {
     let tick = desk.watch(move |_| desk.shown());
     let first = desk.watch(|lab| *lab.span().start());
     let last = desk.watch(|lab| lab.span().end().saturating_sub(1));
@@ -57,27 +57,32 @@ pub fn transport(desk: Desk) -> AnyView {
         desk.step();
     };
     let toggle =
-        move |_| if desk.is_paused.get() { desk.is_paused.set(false) } else { desk.pause() };
-    let scrub = move |moved| {
+        move || if desk.is_paused.get() { desk.is_paused.set(false) } else { desk.pause() };
+    let scrub = move |moved: &Event| {
         desk.pause();
-        event_target_value(&moved).parse().into_iter().for_each(|tick| desk.seek(tick));
+        value_of(moved).parse().into_iter().for_each(|tick| desk.seek(tick));
     };
     let speed = move || SPEEDS.iter().find(|s| s.1 == desk.speed()).map_or("", |s| s.0).to_owned();
     let choose =
         move |name: String| desk.chosen_speed.set(SPEEDS.iter().find(|s| s.0 == name).map(|s| s.1));
-    view! {
-        <div class="transport">
-            {button("Back", back)}
-            <button class="toggle" class:paused=flag(move || desk.is_paused.get()) on:click=toggle>
-                {text(move || if desk.is_paused.get() { "Run" } else { "Pause" })}
-            </button>
-            {button("Step", step)}
-            {select("Speed", || SPEEDS.map(|speed| speed.0.to_owned()).into(), speed, choose)}
-            // The value must follow the bounds, or the browser would clamp it to the old ones.
-            <input type="range" aria-label="Tick" min=text(move || first.get()) max=text(move || last.get()) on:input=scrub
-                prop:value=text(move || { last.track(); tick.get() }) />
-            <p class="tick">"tick "{text(move || tick.get())}</p>
-        </div>
-    }
-    .into_any()
+    let toggle = el("button.toggle")
+        .live_class("paused", move || desk.is_paused.get())
+        .live_text(move || if desk.is_paused.get() { "Run" } else { "Pause" }.into())
+        .on_click(toggle);
+    let slider = el("input").attr("type", "range").named("Tick").on("input", scrub);
+    let range: HtmlInputElement = slider.cast();
+    // The value must follow the bounds, or the browser would clamp it to the old ones.
+    effect(move || {
+        range.set_min(&first.get().to_string());
+        range.set_max(&last.get().to_string());
+        range.set_value(&tick.get().to_string());
+    });
+    el("div.transport").children([
+        button("Back", back),
+        toggle,
+        button("Step", step),
+        select("Speed", || SPEEDS.map(|speed| speed.0.to_owned()).into(), speed, choose),
+        slider,
+        el("p.tick").live_text(move || format!("tick {}", tick.get())),
+    ])
 }

@@ -1,22 +1,22 @@
 //! The link between a client's pane and the server's, with the packets that are on it.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Direction, Fate, Link, Packet, Quality};
+use web_sys::Event;
 
 use super::Desk;
-use super::watch::{Watch, text};
+use crate::dom::*;
 
 /// A packet goes each way in most ticks. Of those with no news, one in this many is drawn.
 const PLAIN_PACKET_TICKS: u32 = 4;
 const MOST_DELAY_MS: f64 = 500.0;
 
 /// `is_left` says on which side of the server the client is.
-pub fn wire(desk: Desk, client: usize, is_left: bool) -> AnyView {
+pub fn wire(desk: Desk, client: usize, is_left: bool) -> View {
     let link = Watch::new(move || desk.guest(client).map(|guest| guest.link).unwrap_or_default());
     let dragged = RwSignal::new(None::<f64>);
     let delay = move || dragged.get().unwrap_or(link.get().down.delay_ms);
-    let set_delay = move |_| {
-        let (delay_ms, Link { up, down }) = (untrack(delay), link.get_untracked());
+    let set_delay = move |_: &Event| {
+        let (delay_ms, Link { up, down }) = (delay(), link.get());
         let [up, down] = [up, down].map(|way| Quality { delay_ms, ..way });
         desk.act(|lab| lab.set_link(client, Link { up, down }));
         dragged.set(None);
@@ -28,20 +28,23 @@ pub fn wire(desk: Desk, client: usize, is_left: bool) -> AnyView {
     let name =
         move || format!("Delay of {}", desk.guest(client).map(|g| g.name).unwrap_or_default());
     let packets = desk.watch(move |lab| lab.on_wires(client));
-    view! {
-        <div class="wire">
-            <div class="dial">
-                <p><b>{text(move || format!("{} ms", delay()))}</b>" one way"</p>
-                <p>{text(loss)}</p>
-                <input type="range" max=MOST_DELAY_MS step="10" aria-label=text(name) prop:value=text(delay)
-                    on:input=move |moved| dragged.set(event_target_value(&moved).parse().ok())
-                    on:change=set_delay />
-            </div>
-            {strand(desk, packets, Direction::Down, is_left)}
-            {strand(desk, packets, Direction::Up, !is_left)}
-        </div>
-    }
-    .into_any()
+    let slider = el("input")
+        .attr("type", "range")
+        .attr("max", MOST_DELAY_MS)
+        .attr("step", 10)
+        .live_attr("aria-label", name)
+        .live_prop("value", move || delay().into())
+        .on("input", move |moved| dragged.set(value_of(moved).parse().ok()))
+        .on("change", set_delay);
+    let dial = el("div.dial")
+        .child(el("p").child(el("b").live_text(move || format!("{} ms", delay()))).text(" one way"))
+        .child(el("p").live_text(loss))
+        .child(slider);
+    el("div.wire").children([
+        dial,
+        strand(desk, packets, Direction::Down, is_left),
+        strand(desk, packets, Direction::Up, !is_left),
+    ])
 }
 
 /// One way of the link. The Packets tab has the same for the keyboard and for screen readers.
@@ -50,49 +53,33 @@ fn strand(
     packets: Watch<Vec<Packet>>,
     direction: Direction,
     is_leftward: bool,
-) -> AnyView {
+) -> View {
     let drawn = move || {
         let is_drawn = |packet: &Packet| {
             let stands_out = packet.label.is_some() || packet.fate == Fate::Lost;
             packet.id.direction == direction
                 && (stands_out || packet.id.sent.is_multiple_of(PLAIN_PACKET_TICKS))
         };
-        packets.get().into_iter().filter(is_drawn).collect::<Vec<_>>()
+        packets.read().iter().filter(|packet| is_drawn(packet)).cloned().collect()
     };
-    let key = |packet: &Packet| {
-        (
-            packet.id.sent,
-            packet.arrives,
-            packet.fate == Fate::Lost,
-            packet.label.clone(),
-            packet.is_duplicate,
-        )
-    };
-    let dot = move |Packet { id, arrives, fate, label, is_resend, .. }: Packet| {
-        let is_lost = fate == Fate::Lost;
-        let prefix = if is_lost {
-            "✕ "
-        } else if is_resend {
-            "↻ "
-        } else {
-            ""
+    let dot = move |&Packet { id, arrives, fate, ref label, is_resend, .. }: &Packet| {
+        let prefix = match fate {
+            Fate::Lost => "✕ ",
+            _ if is_resend => "↻ ",
+            _ => "",
         };
-        view! {
-            <span class="packet" class:news=label.is_some() class:lost=is_lost
-                style=format!("--sent: {}; --arrives: {arrives}", id.sent)
-                on:pointerdown=move |_| desk.open_packet(id)>
-                {format!("{prefix}{}", label.clone().unwrap_or_default())}
-            </span>
-        }
+        el("span.packet")
+            .class_if(label.is_some(), "news")
+            .class_if(fate == Fate::Lost, "lost")
+            .attr("style", format!("--sent: {}; --arrives: {arrives}", id.sent))
+            .on("pointerdown", move |_: &Event| desk.open_packet(id))
+            .text(format!("{prefix}{}", label.as_deref().unwrap_or_default()))
     };
-    let cargo = if direction == Direction::Down { "state" } else { "input" };
-    view! {
-        <div class="strand" class:leftward=is_leftward aria-hidden="true">
-            <div class="line" style=text(move || format!("--time: {:.2}", desk.time.get()))>
-                <For each=drawn key=key children=dot />
-            </div>
-            <p>{cargo}<span class="way">{if is_leftward { " ←" } else { " →" }}</span></p>
-        </div>
-    }
-    .into_any()
+    let line = el("div.line")
+        .live_attr("style", move || format!("--time: {:.2}", desk.time.get()))
+        .child(each(drawn, dot));
+    let cargo = el("p")
+        .text(if direction == Direction::Down { "state" } else { "input" })
+        .child(el("span.way").text(if is_leftward { " ←" } else { " →" }));
+    el("div.strand").class_if(is_leftward, "leftward").decorative().child(line).child(cargo)
 }

@@ -1,24 +1,20 @@
 //! The Lab in words: its sentences as elements, and a pane for those who cannot see it.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Machine, Phrase, Word};
 use replab_shared::view::{Effect, Particles, Scene, Shape, Thing};
 
 use super::Desk;
+use crate::dom::*;
 
 const MOST_DESCRIBED: usize = 40;
 
-pub fn phrase(desk: Desk, phrase: Phrase) -> AnyView {
-    let word = |word| {
-        match word {
-        Word::Plain(text) => text.into_any(),
-        Word::Code(code) => view! { <code>{code}</code> }.into_any(),
-        Word::Client(client, name) => {
-            view! { <b class="who" style=desk.style(Machine::Client(client))>{name.to_string()}</b> }.into_any()
-        }
-    }
-    };
-    phrase.0.into_iter().map(word).collect_view().into_any()
+pub fn phrase(desk: Desk, phrase: &Phrase) -> View {
+    phrase.0.iter().fold(View::default(), |sentence, word| match word {
+        Word::Plain(text) => sentence.text(text),
+        Word::Code(code) => sentence.child(el("code").text(code)),
+        Word::Client(client, name) => sentence
+            .child(el("b.who").attr("style", desk.style(Machine::Client(*client))).text(name)),
+    })
 }
 
 pub fn describe(scene: &Scene) -> String {

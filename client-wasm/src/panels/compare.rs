@@ -1,9 +1,11 @@
 //! One actor's variables on several machines, with ≠ where a client's differ from the server's.
 
-use leptos::prelude::*;
 use replab_shared::Level;
 use replab_shared::lab::{Cell, Comparison, Reach, Row};
 use serde_json::Value as Json;
+
+use super::widgets::{column_heading, hint, row_heading};
+use crate::dom::*;
 
 /// One machine.
 #[derive(Clone, PartialEq)]
@@ -17,62 +19,61 @@ pub struct Column {
 }
 
 /// `level` supplies the classes, which say what is replicated and to whom.
-#[component]
-pub fn Compare(
-    #[prop(into)] level: Signal<Level>,
-    #[prop(into)] actor: Signal<String>,
-    #[prop(into)] columns: Signal<Vec<Column>>,
-) -> impl IntoView {
-    let comparison = Memo::new(move |_| {
+pub fn compare(
+    level: impl Fn() -> Level + Send + Sync + 'static,
+    actor: Watch<String>,
+    columns: Watch<Vec<Column>>,
+) -> View {
+    let comparison = Watch::new(move || {
         let columns = columns.read();
         let machines: Vec<_> =
             columns.iter().map(|column| (&*column.name, &column.actors)).collect();
-        Comparison::of(&level.get_untracked(), &actor.read(), &machines)
+        Comparison::of(&level(), &actor.read(), &machines)
     });
-    move || {
-        let Some(Comparison { class, tag, event, rows }) = comparison.get() else {
-            return view! { <p class="hint">"No machine holds this actor now."</p> }.into_any();
+    let caption = move || {
+        let Some(Comparison { class, tag, event, .. }) = &*comparison.read() else {
+            return String::new();
         };
-        let heading = |column: &Column| {
-            let name = if column.name == "server" { "Server" } else { &column.name };
-            view! { <th scope="col" style=column.style.clone()>{name.to_owned()}</th> }
+        let part = |verb, name: &str| match name {
+            "" => String::new(),
+            name => format!(" · {verb} “{name}”"),
         };
-        let tag = (!tag.is_empty()).then(|| format!(" · hears “{tag}”"));
-        let event = (!event.is_empty()).then(|| format!(" · fires “{event}”"));
-        view! {
-            <table class="compare">
-                <caption>{class}{tag}{event}</caption>
-                <thead>
-                    <tr><th scope="col">"Variable"</th>{columns.read().iter().map(heading).collect_view()}</tr>
-                </thead>
-                <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
-            </table>
-        }
-        .into_any()
-    }
+        format!("{class}{}{}", part("hears", tag), part("fires", event))
+    };
+    let machines =
+        move || columns.read().iter().map(|c| (c.name.clone(), c.style.clone())).collect();
+    let heading = |(name, style): &(String, String)| {
+        column_heading(if name == "server" { "Server" } else { name }).attr("style", style)
+    };
+    let rows = move || comparison.get().map(|comparison| comparison.rows).unwrap_or_default();
+    let table = move || {
+        let headings = el("tr").child(column_heading("Variable")).child(each(machines, heading));
+        el("table.compare")
+            .child(el("caption").live_text(caption))
+            .child(el("thead").child(headings))
+            .child(el("tbody").child(each(rows, row)))
+    };
+    group([
+        when(move || comparison.read().is_some(), table),
+        when(move || comparison.read().is_none(), || hint("No machine holds this actor now.")),
+    ])
 }
 
-fn row(Row { variable, reach, cells }: Row) -> AnyView {
+fn row(Row { variable, reach, cells }: &Row) -> View {
     let note = match reach {
         Reach::Everybody => "",
         _ if variable.ends_with("Role") => "",
         Reach::Owner => " to owner",
         Reach::Nobody => " local",
     };
-    let cell = |Cell { value, differs }| {
-        let (class, text) = match value {
-            None => ("absent", "not here".to_owned()),
-            Some(value) if differs => ("differs", format!("≠ {value}")),
-            Some(value) => (
-                "",
-                value
-                    .strip_prefix("ROLE_")
-                    .map_or(&*value, |role| role.trim_end_matches("Proxy"))
-                    .to_owned(),
-            ),
-        };
-        view! { <td class=class>{text}</td> }
+    let cell = |Cell { value, differs }: &Cell| match value {
+        None => el("td.absent").text("not here"),
+        Some(value) if *differs => el("td.differs").text(format!("≠ {value}")),
+        Some(value) => el("td").text(
+            value.strip_prefix("ROLE_").map_or(&**value, |role| role.trim_end_matches("Proxy")),
+        ),
     };
-    view! { <tr><th scope="row">{variable}<small>{note}</small></th>{cells.into_iter().map(cell).collect_view()}</tr> }
-        .into_any()
+    el("tr")
+        .child(row_heading().text(variable).child(el("small").text(note)))
+        .children(cells.iter().map(cell))
 }

@@ -1,6 +1,6 @@
 //! The keys, always in view.
 
-use leptos::prelude::*;
+use crate::dom::*;
 
 const CONTROLS: [(&[&str], &str); 10] = [
     (&["W", "A", "S", "D"], "Move"),
@@ -15,16 +15,10 @@ const CONTROLS: [(&[&str], &str); 10] = [
     (&["E"], "Emote"),
 ];
 
-#[component]
-pub fn ControlsCard() -> impl IntoView {
+pub fn controls_card() -> View {
     let rows = CONTROLS.map(|(keys, does)| {
-        let keys = keys.iter().map(|&key| view! { <kbd>{key}</kbd> }).collect_view();
-        view! { <div><dt>{does}</dt><dd>{keys}</dd></div> }
+        let keys = keys.iter().map(|key| el("kbd").text(key));
+        el("div").child(el("dt").text(does)).child(el("dd").children(keys))
     });
-    view! {
-        <section class="card controls">
-            <h2>"Controls"</h2>
-            <dl>{rows}</dl>
-        </section>
-    }
+    el("section.card.controls").child(el("h2").text("Controls")).child(el("dl").children(rows))
 }

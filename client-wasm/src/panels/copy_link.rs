@@ -1,27 +1,22 @@
 //! A link, and a button that copies it.
 
-use leptos::html::Input;
-use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlDocument;
+use web_sys::{HtmlDocument, HtmlInputElement};
 
-#[component]
-pub fn CopyLink(link: String) -> impl IntoView {
-    let field = NodeRef::<Input>::new();
-    let (outcome, set_outcome) = signal("");
+use super::widgets::primary_button;
+use crate::dom::*;
+
+pub fn copy_link(link: &str) -> View {
+    let field = el("input").named("Link").attr("readonly", "").attr("value", link);
+    let (selectable, outcome) = (field.cast::<HtmlInputElement>(), RwSignal::new(String::new()));
     // The clipboard API is missing over plain http, as on a classroom's network. This works on both.
-    let copy = move |_| {
-        if let Some(field) = field.get() {
-            field.select();
-        }
+    let copy = move || {
+        selectable.select();
         let copied = document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true);
-        set_outcome.set(if copied { "Copied" } else { "Selected: copy it yourself" });
+        outcome.set(if copied { "Copied" } else { "Selected: copy it yourself" }.into());
     };
-    view! {
-        <div class="copy-link">
-            <span role="status">{outcome}</span>
-            <input node_ref=field readonly aria-label="Link" value=link />
-            <button class="primary" on:click=copy>"Copy link"</button>
-        </div>
-    }
+    el("div.copy-link")
+        .child(el("span").role("status").live_text(move || outcome.get()))
+        .child(field)
+        .child(primary_button("Copy link", copy))
 }

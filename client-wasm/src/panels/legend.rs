@@ -1,6 +1,6 @@
 //! What the lines on a client's floor mean.
 
-use leptos::prelude::*;
+use crate::dom::*;
 
 /// Each mark's class, its SVG path, and its meaning.
 const MARKS: [(&str, &str, &str); 4] = [
@@ -10,15 +10,10 @@ const MARKS: [(&str, &str, &str); 4] = [
     ("broken", "M2 8h6M24 8h6M13 5l6 6m0-6l-6 6", "Event reaches nobody"),
 ];
 
-#[component]
-pub fn Legend() -> impl IntoView {
+pub fn legend() -> View {
     let rows = MARKS.map(|(class, path, meaning)| {
-        view! { <li><svg class=class viewBox="0 0 32 16" aria-hidden="true"><path d=path /></svg>{meaning}</li> }
+        let mark = svg("svg").attr("class", class).attr("viewBox", "0 0 32 16").decorative();
+        el("li").child(mark.child(svg("path").attr("d", path))).text(meaning)
     });
-    view! {
-        <section class="card legend">
-            <h2>"On the floor"</h2>
-            <ul>{rows}</ul>
-        </section>
-    }
+    el("section.card.legend").child(el("h2").text("On the floor")).child(el("ul").children(rows))
 }

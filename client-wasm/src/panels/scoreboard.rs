@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use leptos::prelude::*;
 use replab_shared::view::{Scene, Shape};
 
+use super::widgets::{column_heading, row_heading, table};
+use crate::dom::*;
 use crate::render::seat_style;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 pub struct Score {
     name: Arc<str>,
     seat: u32,
@@ -31,35 +32,29 @@ impl Score {
     }
 }
 
-#[component]
-pub fn Scoreboard(#[prop(into)] scores: Signal<Vec<Score>>) -> impl IntoView {
-    let row = |Score { name, seat, own, score, deaths }| {
-        view! {
-            <tr aria-current=own.then_some("true") style=seat_style(seat)>
-                <th scope="row">
-                    <span class="token" class:square=seat % 2 == 1 aria-hidden="true">
-                        {name.chars().next()}
-                    </span>
-                    {name.to_string()}
-
-                </th>
-                <td>{score}</td>
-                <td>{deaths}</td>
-            </tr>
-        }
+pub fn scoreboard(scores: Watch<Vec<Score>>) -> View {
+    let row = |Score { name, seat, own, score, deaths }: &Score| {
+        el("tr")
+            .attr_if(*own, "aria-current", "true")
+            .attr("style", seat_style(*seat))
+            .child(row_heading().child(token(name, *seat)).text(name))
+            .child(el("td").text(score.to_string()))
+            .child(el("td").text(deaths.to_string()))
     };
-    view! {
-        <section class="card scoreboard" tabindex="0" aria-label="Scoreboard">
-            <table>
-                <thead>
-                    <tr>
-                        <th scope="col"><h2>"Players"</h2></th>
-                        <th scope="col">"Score"</th>
-                        <th scope="col">"Deaths"</th>
-                    </tr>
-                </thead>
-                <tbody>{move || scores.get().into_iter().map(row).collect_view()}</tbody>
-            </table>
-        </section>
-    }
+    let headings = group([
+        column_heading("").child(el("h2").text("Players")),
+        column_heading("Score"),
+        column_heading("Deaths"),
+    ]);
+    el("section.card.scoreboard").attr("tabindex", 0).named("Scoreboard").child(table(
+        "table",
+        headings,
+        each(move || scores.get(), row),
+    ))
+}
+
+/// A player's pawn in small, in the `--seat` colour.
+pub fn token(name: &str, seat: u32) -> View {
+    let initial: String = name.chars().take(1).collect();
+    el("span.token").class_if(seat % 2 == 1, "square").decorative().text(initial)
 }

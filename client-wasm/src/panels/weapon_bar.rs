@@ -1,50 +1,42 @@
 //! The player's weapons. `Weapon` is filled and `PendingWeapon` is dashed, and each says which it is.
 
-use leptos::prelude::*;
 use replab_shared::Command;
 use replab_shared::view::{WeaponKind, WeaponSlot, WeaponState};
+use web_sys::Event;
 
+use crate::dom::*;
 use crate::render::{Part, outline, weapon_name};
 
-#[component]
-pub fn WeaponBar(
-    #[prop(into)] weapons: Signal<Vec<WeaponSlot>>,
-    #[prop(into)] on_command: Callback<Command>,
-) -> impl IntoView {
+pub fn weapon_bar(
+    weapons: Watch<Vec<WeaponSlot>>,
+    on_command: impl Fn(Command) + Copy + 'static,
+) -> View {
     // A button lasts as long as its weapon, so that a click or the focus survives a change of ammo.
-    let button = move |first: WeaponSlot| {
-        let slot = Memo::new(move |_| {
-            weapons.read().iter().copied().find(|slot| slot.kind == first.kind).unwrap_or(first)
-        });
-        let choose = move |_| {
-            for command in commands_to_choose(slot.get(), &weapons.get()) {
-                on_command.run(command);
-            }
+    let kinds = move || weapons.read().iter().map(|slot| (slot.kind, slot.group)).collect();
+    let button = move |&(kind, group): &(WeaponKind, u8)| {
+        let slot = Watch::new(move || weapons.read().iter().copied().find(|s| s.kind == kind));
+        let choose = move || {
+            let commands = slot.get().map(|slot| commands_to_choose(slot, &weapons.read()));
+            commands.into_iter().flatten().for_each(on_command);
         };
-        view! {
-            <button
-                class="weapon"
-                class:pending=move || slot.get().pending
-                aria-pressed=move || slot.get().current.to_string()
-                data-weapon=weapon_name(first.kind)
-                // A click must leave Space to the game.
-                on:mousedown=|press| press.prevent_default()
-                on:click=choose
-            >
-                {icon(first.kind)}
-                <span class="words">
-                    <b>{first.group}</b>" "{weapon_name(first.kind)}" "
-                    <b class="ammo">{move || slot.get().ammo}</b>" "
-                    <span class="role">{move || role(slot.get())}</span>
-                </span>
-            </button>
-        }
+        let ammo = move || slot.get().and_then(|s| s.ammo).map_or(String::new(), |n| n.to_string());
+        let words = el("span.words")
+            .child(el("b").text(group.to_string()))
+            .text(format!(" {} ", weapon_name(kind)))
+            .child(el("b.ammo").live_text(ammo))
+            .text(" ")
+            .child(el("span.role").live_text(move || slot.get().map_or("", role).into()));
+        el("button.weapon")
+            .attr("data-weapon", weapon_name(kind))
+            .live_class("pending", move || slot.get().is_some_and(|slot| slot.pending))
+            .live_attr("aria-pressed", move || slot.get().is_some_and(|s| s.current).to_string())
+            // A click must leave Space to the game.
+            .on("mousedown", Event::prevent_default)
+            .on_click(choose)
+            .child(icon(kind))
+            .child(words)
     };
-    view! {
-        <div class="weapon-bar" role="group" aria-label="Weapons">
-            <For each=move || weapons.get() key=|slot| slot.kind as u8 children=button />
-        </div>
-    }
+    el("div.weapon-bar").role("group").named("Weapons").child(each(kinds, button))
 }
 
 /// A number key cannot tell the members of a group apart, so we cycle to one of those.
@@ -61,23 +53,28 @@ fn commands_to_choose(wanted: WeaponSlot, weapons: &[WeaponSlot]) -> Vec<Command
     }
 }
 
-fn role(slot: WeaponSlot) -> Option<&'static str> {
-    Some(match slot.state {
+fn role(slot: WeaponSlot) -> &'static str {
+    match slot.state {
         _ if slot.pending => "PendingWeapon",
         _ if !slot.current && slot.ammo == Some(0) => "empty",
-        _ if !slot.current => return None,
+        _ if !slot.current => "",
         WeaponState::DownWeapon => "Weapon ↓",
         WeaponState::Active => "Weapon ↑",
         WeaponState::Idle | WeaponState::Firing => "Weapon",
-    })
+    }
 }
 
-fn icon(kind: WeaponKind) -> impl IntoView {
+fn icon(kind: WeaponKind) -> View {
     let rect = |&Part { at, size, round, turn, .. }: &Part| {
         let corner = at - size / 2.0;
-        let transform = format!("rotate({} {} {})", turn.to_degrees(), at.x, at.y);
-        view! { <rect x=corner.x y=corner.y width=size.x height=size.y rx=round transform=transform /> }
+        svg("rect")
+            .attr("x", corner.x)
+            .attr("y", corner.y)
+            .attr("width", size.x)
+            .attr("height", size.y)
+            .attr("rx", round)
+            .attr("transform", format!("rotate({} {} {})", turn.to_degrees(), at.x, at.y))
     };
-    let rects = outline(kind).iter().map(rect).collect_view();
-    view! { <svg viewBox="-0.02 -0.45 1.3 0.9" aria-hidden="true">{rects}</svg> }
+    let rects = outline(kind).iter().map(rect);
+    svg("svg").attr("viewBox", "-0.02 -0.45 1.3 0.9").decorative().children(rects)
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use leptos::prelude::document;
 use macroquad::math::Vec2;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
 use super::camera::Camera;
+use crate::dom::document;
 
 /// Below this many CSS pixels to the metre, captions would run into each other.
 const LEAST_SCALE_FOR_CAPTIONS: f32 = 15.0;

@@ -1,7 +1,8 @@
 //! The canvas's colours. They are the style sheet's variables, so a theme is written once.
 
-use leptos::prelude::{document, window};
 use macroquad::color::Color;
+
+use crate::dom::{document, window};
 
 const SEATS: usize = 8;
 

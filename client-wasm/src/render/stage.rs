@@ -1,12 +1,12 @@
 //! The page's one canvas, and its frame loop.
 
-use leptos::prelude::{document, window};
 use macroquad::miniquad::conf::{Conf, Platform, WebGLVersion};
 use macroquad::prelude::*;
 use web_sys::Element;
 
 use super::painter::{BATCH_VERTICES, Painter};
 use super::palette::Palette;
+use crate::dom::{document, window};
 
 /// What panes draw on during a frame.
 pub struct Stage {

@@ -43,8 +43,8 @@ mod with_the_client {
         for (path, kind) in [
             ("", "text/html"),
             ("?room=A", "text/html"),
-            ("client.js", "text/javascript"),
-            ("client_bg.wasm", "application/wasm"),
+            ("lab.js", "text/javascript"),
+            ("lab_bg.wasm", "application/wasm"),
         ] {
             assert_eq!(server.get(path, &[]).headers()["content-type"], kind);
         }
@@ -53,22 +53,22 @@ mod with_the_client {
     #[test]
     fn files_are_compressed_only_for_those_who_ask() {
         let server = Replab::start();
-        let plain = server.get("client_bg.wasm", &[]).into_body();
+        let plain = server.get("lab_bg.wasm", &[]).into_body();
         assert!(plain.starts_with(b"\0asm"));
 
-        let packed = server.get("client_bg.wasm", &[("accept-encoding", "deflate, gzip")]);
+        let packed = server.get("lab_bg.wasm", &[("accept-encoding", "deflate, gzip")]);
         assert_eq!(packed.headers()["content-encoding"], "gzip");
         let mut unpacked = Vec::new();
         GzDecoder::new(&packed.body()[..]).read_to_end(&mut unpacked).unwrap();
         assert!(unpacked == plain && packed.body().len() < plain.len() / 2);
 
-        let packed = server.get("client_bg.wasm", &[("accept-encoding", "gzip, br")]);
+        let packed = server.get("lab_bg.wasm", &[("accept-encoding", "gzip, br")]);
         assert_eq!(packed.headers()["content-encoding"], "br");
         let mut unpacked = Vec::new();
         brotli_decompressor::BrotliDecompress(&mut &packed.body()[..], &mut unpacked).unwrap();
         assert!(unpacked == plain);
 
-        let declined = server.get("client_bg.wasm", &[("accept-encoding", "gzip;q=0")]);
+        let declined = server.get("lab_bg.wasm", &[("accept-encoding", "gzip;q=0")]);
         assert!(*declined.body() == plain);
     }
 
@@ -79,7 +79,7 @@ mod with_the_client {
         assert_eq!(first.headers()["cache-control"], "no-cache");
         let etag = [("if-none-match", first.headers()["etag"].to_str().unwrap())];
         assert_eq!(server.get("gl.js", &etag).status(), 304);
-        assert_eq!(server.get("client.js", &etag).status(), 200);
+        assert_eq!(server.get("lab.js", &etag).status(), 200);
     }
 
     #[test]
@@ -92,7 +92,7 @@ mod with_the_client {
         fs::write(site.join("CNAME"), "kept").unwrap();
         assert_eq!(export(), 0);
 
-        for name in ["index.html", "client.js", "client_bg.wasm", "gl.js", "build.txt"] {
+        for name in ["index.html", "lab.js", "lab_bg.wasm", "gl.js", "build.txt"] {
             assert!(fs::read(site.join(name)).unwrap() == *server.get(name, &[]).body(), "{name}");
         }
         assert_eq!(fs::read_to_string(site.join("CNAME")).unwrap(), "kept");

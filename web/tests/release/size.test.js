@@ -12,7 +12,7 @@ test("the first screen loads under 690 kB, compressed, and asks nothing of anoth
   const requests = [];
   await openLab(t, server, { prepare: (page) => page.on("request", (r) => requests.push(r)) });
   const addresses = requests.map((request) => request.url());
-  assert.ok(addresses.includes(`${server}client_bg.wasm`));
+  assert.ok(addresses.includes(`${server}lab_bg.wasm`));
   assert.deepEqual(
     addresses.filter((address) => !address.startsWith(server)),
     [],

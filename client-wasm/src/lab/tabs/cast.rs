@@ -1,12 +1,11 @@
 //! Doing things on any machine. Each becomes a step of the scenario.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Machine, Members, literal, quoted};
 
 use super::{actor_select, machine_select, subject};
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::watch::Watch;
-use crate::lab::widgets::{button, captioned, checkbox, field, live, row, select};
+use crate::panels::widgets::{button, captioned, checkbox, field, row, select};
 
 /// One of an actor's members, and what has been typed for it.
 #[derive(Clone, Copy)]
@@ -15,7 +14,7 @@ struct Choice {
     typed: Watch<String>,
 }
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let (machine, chooser) = machine_select(desk, true);
     let on = move || machine.get().unwrap_or(Machine::Server);
     let actor = subject(desk);
@@ -50,12 +49,11 @@ pub fn panel(desk: Desk) -> AnyView {
         captioned("Actor", actor_select(desk, actor)),
         live(move || fate(desk, on())),
     ];
-    view! { <div class="cast">{row(head)}{row(calling)}{row(setting)}{row(firing)}</div> }
-        .into_any()
+    el("div.cast").children([head, calling, setting, firing].map(row))
 }
 
 /// What can be done to the machine itself.
-fn fate(desk: Desk, on: Machine) -> AnyView {
+fn fate(desk: Desk, on: Machine) -> View {
     let step = move |key, is_on: bool| desk.add_step(on, &[(key, is_on.to_string())]);
     let Machine::Client(client) = on else {
         return button("Restart the round", move || step("restart", true));
@@ -65,15 +63,17 @@ fn fate(desk: Desk, on: Machine) -> AnyView {
         step("leave", true);
         desk.step();
     };
-    (checkbox("Bot", has_bot, move |is_on| step("bot", is_on)), button("Remove client", remove))
-        .into_any()
+    group([
+        checkbox("Bot", has_bot, move |is_on| step("bot", is_on)),
+        button("Remove client", remove),
+    ])
 }
 
 fn choice(
     members: Watch<Members>,
     list: fn(&Members) -> &Vec<(String, String)>,
     [kind, content]: [&'static str; 2],
-) -> (Choice, Vec<AnyView>) {
+) -> (Choice, Vec<View>) {
     let wanted = RwSignal::new(String::new());
     let member = Watch::new(move || {
         let members = members.read();

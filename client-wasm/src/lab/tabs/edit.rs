@@ -1,11 +1,10 @@
 //! Placing, setting up and wiring the level's actors.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Lab, Placed, literal, quoted};
 
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::watch::Watch;
-use crate::lab::widgets::{button, captioned, field, hint, live, row, select};
+use crate::panels::widgets::{button, captioned, field, hint, row, select};
 
 const PLACE: &str = "Place an actor…";
 const PICK: &str = "Pick an actor…";
@@ -34,7 +33,7 @@ fn menu(
     title: &'static str,
     options: Watch<Vec<String>>,
     choose: impl Fn(String) + 'static,
-) -> AnyView {
+) -> View {
     let options = move || [vec![title.to_owned()], options.get()].concat();
     select(
         title,
@@ -48,7 +47,7 @@ fn menu(
     )
 }
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     untrack(|| desk.let_go());
     let names = desk.glance(Lab::placed_names);
     let placed = desk.glance(move |lab| lab.placed(&desk.picked.read()));
@@ -59,7 +58,6 @@ pub fn panel(desk: Desk) -> AnyView {
     };
     let chosen = move || if placed.read().is_some() { desk.picked.get() } else { PICK.into() };
     let pick = move |name: String| desk.picked.set(if name == PICK { String::new() } else { name });
-    let can_undo = Watch::new(move || !desk.undos.read().is_empty());
     let head = vec![
         menu(
             PLACE,
@@ -67,13 +65,13 @@ pub fn panel(desk: Desk) -> AnyView {
             place,
         ),
         select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
-        live(move || can_undo.get().then(|| button("Undo", move || desk.undo())).into_any()),
+        when(move || !desk.undos.read().is_empty(), move || button("Undo", move || desk.undo())),
     ];
     // A form lasts as long as its actor, so that the focus survives a change.
     let subject = Watch::new(move || placed.get().map(|placed| (desk.picked.get(), placed.class)));
     let form = live(move || match subject.get() {
         Some((name, class)) => {
-            (hint(with_purpose(class)), untrack(|| form(desk, name, names, placed))).into_any()
+            group([hint(with_purpose(class)), untrack(|| form(desk, name, names, placed))])
         }
         None => hint(
             "Click an actor in a pane to set it up and wire it, or drag it to move it. A plate is a \
@@ -81,7 +79,7 @@ pub fn panel(desk: Desk) -> AnyView {
              floor to start from.",
         ),
     });
-    (row(head), form).into_any()
+    group([row(head), form])
 }
 
 fn form(
@@ -89,7 +87,7 @@ fn form(
     name: String,
     names: Watch<Vec<String>>,
     placed: Watch<Option<Placed>>,
-) -> AnyView {
+) -> View {
     let name = StoredValue::new(name);
     let others = Watch::new(move || {
         names.get().into_iter().filter(|other| *other != name.get_value()).collect()
@@ -114,16 +112,16 @@ fn form(
         } else {
             select(&variable, move || choices.clone(), value, enter)
         };
-        captioned(variable, control)
+        captioned(&variable, control)
     };
     let settings = placed.get().map(|placed| placed.settings).unwrap_or_default();
-    let settings = settings.into_iter().enumerate().map(setting).collect_view();
-    view! { {row(vec![wire, targets, remove])} <div class="settings">{settings}</div> }.into_any()
+    let settings = settings.into_iter().enumerate().map(setting);
+    group([row(vec![wire, targets, remove]), el("div.settings").children(settings)])
 }
 
-fn wiring(targets: Vec<(String, Option<String>)>) -> AnyView {
+fn wiring(targets: Vec<(String, Option<String>)>) -> View {
     if let Some(fault) = targets.iter().find_map(|(_, fault)| fault.clone()) {
-        return view! { <p class="hint fault" role="alert">{fault}</p> }.into_any();
+        return el("p.hint.fault").role("alert").text(fault);
     }
     let names: Vec<_> = targets.into_iter().map(|(name, _)| name).collect();
     hint(if names.is_empty() {

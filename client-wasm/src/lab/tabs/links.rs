@@ -1,11 +1,11 @@
 //! One client's link: how bad it is, and how much goes over it.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Direction, Link, Machine, Quality};
 
 use super::machine_select;
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::widgets::{captioned, field, hint, live, row};
+use crate::panels::widgets::{captioned, field, hint, row};
 
 const PLOTTED_SECONDS: u32 = 30;
 
@@ -18,7 +18,7 @@ const SETTINGS: [Setting; 4] = [
     ("Duplicates, %", |way| &mut way.duplicate, 100.0),
 ];
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let (machine, chooser) = machine_select(desk, false);
     let guest = move || {
         if let Machine::Client(client) = machine.get()? { desk.guest(client) } else { None }
@@ -47,10 +47,10 @@ pub fn panel(desk: Desk) -> AnyView {
     });
     let controls =
         [captioned("Simulated link of", chooser)].into_iter().chain(SETTINGS.map(setting));
-    view! { <div class="links">{row(controls.collect())}{live(move || plot(&traffic.read()))}</div> }.into_any()
+    el("div.links").child(row(controls.collect())).child(live(move || plot(&traffic.read())))
 }
 
-fn plot([down, up]: &[Vec<usize>; 2]) -> AnyView {
+fn plot([down, up]: &[Vec<usize>; 2]) -> View {
     let peak = down.iter().chain(up).copied().max().unwrap_or(0).max(1);
     let points = |seconds: &[usize]| -> String {
         let first = PLOTTED_SECONDS as usize - seconds.len();
@@ -62,12 +62,11 @@ fn plot([down, up]: &[Vec<usize>; 2]) -> AnyView {
         "Bytes a second over the last {PLOTTED_SECONDS} s. State (solid) {state}, input (dashed) \
          {input}, peak {peak}."
     );
-    view! {
-        <svg class="plot" viewBox=format!("0 0 {PLOTTED_SECONDS} {peak}") preserveAspectRatio="none" aria-hidden="true">
-            <polyline points=points(down) />
-            <polyline class="up" points=points(up) />
-        </svg>
-        {hint(legend)}
-    }
-    .into_any()
+    let plot = svg("svg.plot")
+        .attr("viewBox", format!("0 0 {PLOTTED_SECONDS} {peak}"))
+        .attr("preserveAspectRatio", "none")
+        .decorative()
+        .child(svg("polyline").attr("points", points(down)))
+        .child(svg("polyline.up").attr("points", points(up)));
+    group([plot, hint(legend)])
 }

@@ -11,19 +11,17 @@ pub(super) mod script;
 mod trace;
 mod weapons;
 
-use leptos::ev::KeyboardEvent;
-use leptos::prelude::*;
 use replab_shared::lab::{Lab, Machine};
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::Desk;
-use super::watch::{Watch, text};
-use super::widgets::{live, select};
+use crate::dom::*;
+use crate::panels::widgets::select;
 
 struct Tab {
     name: &'static str,
-    panel: fn(Desk) -> AnyView,
+    panel: fn(Desk) -> View,
     /// It takes some height from the panes.
     is_tall: bool,
 }
@@ -49,18 +47,19 @@ pub fn is_tall(desk: Desk) -> bool {
     TABS[current(desk)].is_tall
 }
 
-pub fn tabs(desk: Desk) -> AnyView {
+pub fn tabs(desk: Desk) -> View {
     let current = Watch::new(move || current(desk));
     let tab = |(index, tab): (usize, &'static Tab)| {
         let is_current = move || current.get() == index;
-        view! {
-            <button role="tab" id=format!("tab-{index}") aria-selected=text(is_current)
-                tabindex=text(move || if is_current() { 0 } else { -1 }) on:click=move |_| desk.tab.set(tab.name)>
-                {tab.name}
-            </button>
-        }
+        el("button")
+            .role("tab")
+            .attr("id", format!("tab-{index}"))
+            .live_attr("aria-selected", move || is_current().to_string())
+            .live_attr("tabindex", move || if is_current() { "0" } else { "-1" }.into())
+            .on_click(move || desk.tab.set(tab.name))
+            .text(tab.name)
     };
-    let arrow = move |key: KeyboardEvent| {
+    let arrow = move |key: &KeyboardEvent| {
         let ahead = match key.key().as_str() {
             "ArrowRight" => 1,
             "ArrowLeft" => TABS.len() - 1,
@@ -72,18 +71,17 @@ pub fn tabs(desk: Desk) -> AnyView {
         let button = document().get_element_by_id(&format!("tab-{next}"));
         let _ = button.map(|button| button.unchecked_into::<HtmlElement>().focus());
     };
-    view! {
-        <section class="card tabs" aria-label="Tools">
-            <div role="tablist" on:keydown=arrow>{TABS.iter().enumerate().map(tab).collect_view()}</div>
-            <div role="tabpanel" tabindex="0" aria-labelledby=text(move || format!("tab-{}", current.get()))>
-                {live(move || {
-                    let panel = TABS[current.get()].panel;
-                    untrack(|| panel(desk))
-                })}
-            </div>
-        </section>
-    }
-    .into_any()
+    let list =
+        el("div").role("tablist").on("keydown", arrow).children(TABS.iter().enumerate().map(tab));
+    let panel = el("div")
+        .role("tabpanel")
+        .attr("tabindex", 0)
+        .live_attr("aria-labelledby", move || format!("tab-{}", current.get()))
+        .child(live(move || {
+            let panel = TABS[current.get()].panel;
+            untrack(|| panel(desk))
+        }));
+    el("section.card.tabs").named("Tools").child(list).child(panel)
 }
 
 /// The actor that was picked, or else the one most worth looking at.
@@ -94,7 +92,7 @@ fn subject(desk: Desk) -> Watch<String> {
     })
 }
 
-fn actor_select(desk: Desk, subject: Watch<String>) -> AnyView {
+fn actor_select(desk: Desk, subject: Watch<String>) -> View {
     let names = desk.glance(move |lab: &Lab| {
         let mut names = lab.actor_names();
         names.extend(Some(subject.get()).filter(|subject| !names.contains(subject)));
@@ -104,7 +102,7 @@ fn actor_select(desk: Desk, subject: Watch<String>) -> AnyView {
 }
 
 /// Chooses among the clients, and the server too if `with_server`. The first is chosen to begin with.
-fn machine_select(desk: Desk, with_server: bool) -> (Watch<Option<Machine>>, AnyView) {
+fn machine_select(desk: Desk, with_server: bool) -> (Watch<Option<Machine>>, View) {
     let options = move || {
         let clients = desk.guests.get().into_iter().map(|guest| Machine::Client(guest.index));
         with_server.then_some(Machine::Server).into_iter().chain(clients).collect::<Vec<_>>()

@@ -1,15 +1,18 @@
 //! The latest packets, and one of them opened down to its bits.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Direction, Fate, Machine, Packet, PacketField};
+use web_sys::Event;
 
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::widgets::{button, checkbox, hint, live, primary_button, row};
+use crate::panels::widgets::{
+    button, checkbox, column_heading, hint, primary_button, row, row_heading, table,
+};
 
 const MOST_PACKETS: usize = 60;
 const MOST_BITS_SHOWN: usize = 64;
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let opened = desk.glance(move |lab| lab.packet(desk.opened_packet.get()?));
     let shows_all = RwSignal::new(false);
     let latest = desk.glance(move |lab| {
@@ -25,23 +28,22 @@ pub fn panel(desk: Desk) -> AnyView {
             move || shows_all.get(),
             move |on| shows_all.set(on),
         );
-        let line = move |packet: Packet| {
-            view! {
-                <li style=desk.style(Machine::Client(packet.id.client)) class:nothing=packet.fate == Fate::Lost>
-                    <button on:click=move |_| desk.open_packet(packet.id)>
-                        <small>{packet.id.sent}</small>
-                        <span><code>{packet.label.clone()}</code>" "{summary(desk, &packet)}</span>
-                    </button>
-                </li>
-            }
-        };
-        let list = live(move || latest.get().into_iter().map(line).collect_view().into_any());
-        view! {
-            {row(vec![hint("Newest first. Pick one to open or drop it."), all])}
-            <ol class="lines" on:pointerdown=move |_| desk.is_paused.set(true)>{list}</ol>
-        }
-        .into_any()
+        let list = el("ol.lines")
+            .on("pointerdown", move |_: &Event| desk.is_paused.set(true))
+            .child(each(move || latest.get(), move |packet| line(desk, packet)));
+        group([row(vec![hint("Newest first. Pick one to open or drop it."), all]), list])
     })
+}
+
+fn line(desk: Desk, packet: &Packet) -> View {
+    let (id, label) = (packet.id, packet.label.as_deref().unwrap_or_default());
+    let words =
+        el("span").child(el("code").text(label)).text(format!(" {}", summary(desk, packet)));
+    let button = el("button").child(el("small").text(id.sent.to_string())).child(words);
+    el("li")
+        .attr("style", desk.style(Machine::Client(id.client)))
+        .class_if(packet.fate == Fate::Lost, "nothing")
+        .child(button.on_click(move || desk.open_packet(id)))
 }
 
 fn summary(desk: Desk, packet: &Packet) -> String {
@@ -63,14 +65,19 @@ fn summary(desk: Desk, packet: &Packet) -> String {
     )
 }
 
-fn contents(desk: Desk, packet: &Packet) -> AnyView {
+fn contents(desk: Desk, packet: &Packet) -> View {
     let id = packet.id;
     let field = |PacketField { section, meaning, bits }| {
         let bit =
             |index: usize| if packet.bytes[index / 8] >> (index % 8) & 1 == 1 { '1' } else { '0' };
         let more = (bits.len() > MOST_BITS_SHOWN).then_some('…');
         let digits: String = bits.clone().take(MOST_BITS_SHOWN).map(bit).chain(more).collect();
-        view! { <tr><th scope="row">{section}</th><td>{meaning}</td><td>{bits.len()}</td><td><code>{digits}</code></td></tr> }
+        el("tr").children([
+            row_heading().text(section),
+            el("td").text(meaning),
+            el("td").text(bits.len().to_string()),
+            el("td").child(el("code").text(digits)),
+        ])
     };
     let fields = desk.peek(|lab| lab.packet_fields(id)).unwrap_or_default();
     let mut head = vec![hint(format!("Sent at tick {}, {}.", id.sent, summary(desk, packet)))];
@@ -78,14 +85,6 @@ fn contents(desk: Desk, packet: &Packet) -> AnyView {
         head.push(primary_button("Drop this packet", move || desk.act(|lab| lab.drop_packet(id))));
     }
     head.push(button("All packets", move || desk.opened_packet.set(None)));
-    let headings =
-        ["Part", "Meaning", "Bits", "As sent"].map(|name| view! { <th scope="col">{name}</th> });
-    view! {
-        {row(head)}
-        <table class="fields">
-            <thead><tr>{headings}</tr></thead>
-            <tbody>{fields.into_iter().map(field).collect_view()}</tbody>
-        </table>
-    }
-    .into_any()
+    let headings = group(["Part", "Meaning", "Bits", "As sent"].map(column_heading));
+    group([row(head), table("table.fields", headings, group(fields.into_iter().map(field)))])
 }

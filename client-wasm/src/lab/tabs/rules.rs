@@ -1,11 +1,10 @@
 //! The techniques that hide latency, each with a switch.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Lab, Machine, Rules};
 
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::watch::Watch;
-use crate::lab::widgets::{checkbox, hint, live};
+use crate::panels::widgets::{checkbox, hint};
 
 /// A switch that is not listed here goes by its key.
 const WORDS: &[(&str, &str, &str)] = &[
@@ -16,7 +15,7 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("predict_weapons", "Weapon prediction", "You switch and fire without waiting."),
 ];
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let rules = desk.watch(Lab::rules);
     let rule = |key: &'static str| {
         let (_, name, meaning) =
@@ -29,24 +28,22 @@ pub fn panel(desk: Desk) -> AnyView {
         item(checkbox(name, is_on, switch), meaning)
     };
     let is_classic = desk.watch(Lab::is_classic);
-    let has_triggers = Watch::new(move || is_classic.get().is_some());
     let classic = move || {
         let switch = move |is_on| desk.act(|lab| lab.set_classic(is_on));
-        let switch = has_triggers
-            .get()
-            .then(|| checkbox("bClassic", move || is_classic.get() == Some(true), switch));
-        switch
-            .map(|switch| item(switch, "NetworkTriggers count in a byte, as in UT2004."))
-            .into_any()
+        let switch = checkbox("bClassic", move || is_classic.get() == Some(true), switch);
+        item(switch, "NetworkTriggers count in a byte, as in UT2004.")
     };
     let keys = Rules::default().switches().map(|(key, _)| key);
     let engine = item(
         super::script::engine_switch(desk),
         "Plain functions run anywhere; an equal value does not notify.",
     );
-    view! { <ul class="rules">{keys.map(rule)}{engine}{live(classic)}</ul> }.into_any()
+    el("ul.rules")
+        .children(keys.map(rule))
+        .child(engine)
+        .child(when(move || is_classic.get().is_some(), classic))
 }
 
-fn item(switch: AnyView, meaning: &str) -> AnyView {
-    view! { <li>{switch}{hint(meaning)}</li> }.into_any()
+fn item(switch: View, meaning: &str) -> View {
+    el("li").child(switch).child(hint(meaning))
 }

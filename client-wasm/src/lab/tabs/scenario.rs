@@ -1,29 +1,28 @@
 //! The scenario's text, which follows whatever is done in the Lab and can be typed in.
 
-use leptos::html::Textarea;
-use leptos::prelude::*;
 use replab_shared::lab::{Lab, starters};
 use replab_shared::{Scenario, ScenarioError};
+use web_sys::HtmlTextAreaElement;
 
+use crate::dom::*;
 use crate::lab::Desk;
 use crate::lab::share::file_opener;
-use crate::lab::watch;
-use crate::lab::watch::Watch;
-use crate::lab::widgets::{button, live, primary_button, row, select};
+use crate::panels::widgets::{button, code_entry, on_ctrl_enter, primary_button, row, select};
 
 const START: &str = "Start from…";
 
-pub fn panel(desk: Desk) -> AnyView {
-    let area = NodeRef::<Textarea>::new();
+pub fn panel(desk: Desk) -> View {
+    let area = code_entry("textarea", "Scenario").attr("wrap", "off");
+    let selectable = StoredValue::new_local(area.cast::<HtmlTextAreaElement>());
     let running = desk.glance(|lab: &Lab| lab.text().to_owned());
     let text = move || desk.unapplied.get().unwrap_or_else(|| running.get());
     let fault =
         RwSignal::new(desk.unapplied.get_untracked().and_then(|text| Scenario::parse(&text).err()));
     let apply = move || {
-        let text = untrack(text);
+        let text = text();
         fault.set(desk.set_text(&text).err());
-        match fault.get_untracked().zip(area.get_untracked()) {
-            Some((fault, area)) => select_line(&area, &text, &fault),
+        match fault.get() {
+            Some(fault) => select_line(&selectable.read_value(), &text, &fault),
             None => desk.is_paused.set(false),
         }
     };
@@ -46,7 +45,7 @@ pub fn panel(desk: Desk) -> AnyView {
         live(move || match state.get() {
             (true, _) => button("Revert", revert),
             (false, false) => button("Undo", move || desk.undo()),
-            (false, true) => ().into_any(),
+            (false, true) => View::default(),
         }),
         select(START, names, || START.into(), start),
         file_opener(desk, move || fault.set(None)),
@@ -60,20 +59,17 @@ pub fn panel(desk: Desk) -> AnyView {
             )
         })
     };
-    view! {
-        <div class="editor">
-            {row(controls)}
-            <p class="fault" role="alert">{watch::text(move || message().unwrap_or_default())}</p>
-            <textarea node_ref=area aria-label="Scenario" spellcheck="false" autocapitalize="off" wrap="off"
-                prop:value=watch::text(text)
-                on:input=move |typed| desk.unapplied.set(Some(event_target_value(&typed)))
-                on:keydown=move |key| if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) { apply() } />
-        </div>
-    }
-    .into_any()
+    let area = area
+        .live_prop("value", move || text().into())
+        .on("input", move |typed| desk.unapplied.set(Some(value_of(typed))))
+        .on("keydown", on_ctrl_enter(apply));
+    el("div.editor")
+        .child(row(controls))
+        .child(el("p.fault").role("alert").live_text(move || message().unwrap_or_default()))
+        .child(area)
 }
 
-fn select_line(area: &web_sys::HtmlTextAreaElement, text: &str, fault: &ScenarioError) {
+fn select_line(area: &HtmlTextAreaElement, text: &str, fault: &ScenarioError) {
     // The browser counts in UTF-16.
     let start_of = |line: usize| {
         text.split_inclusive('\n').take(line - 1).flat_map(str::encode_utf16).count() as u32

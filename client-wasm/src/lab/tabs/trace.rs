@@ -1,14 +1,15 @@
 //! What happened lately, and why.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Kind, Line};
+use web_sys::Event;
 
-use crate::lab::widgets::{button, checkbox, hint, live, row};
+use crate::dom::*;
 use crate::lab::{Desk, words};
+use crate::panels::widgets::{button, checkbox, hint, row};
 
 const MOST_LINES: usize = 80;
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let is_complete = RwSignal::new(false);
     let chain = desk.glance(move |lab| {
         desk.explained.get().map(|entry| lab.explain(entry)).unwrap_or_default()
@@ -23,22 +24,22 @@ pub fn panel(desk: Desk) -> AnyView {
             let back = button("Whole trace", move || desk.explained.set(None));
             (vec![hint("Its causes, from first to last."), back], chain)
         };
-        let list =
-            live(move || lines.get().into_iter().map(|l| line(desk, l)).collect_view().into_any());
-        // A list that moved on between the press and the release would explain the wrong line.
-        view! { {row(head)} <ol class="lines" on:pointerdown=move |_| desk.is_paused.set(true)>{list}</ol> }.into_any()
+        let list = el("ol.lines")
+            // A list that moved on between the press and the release would explain the wrong line.
+            .on("pointerdown", move |_: &Event| desk.is_paused.set(true))
+            .child(each(move || lines.get(), move |told| line(desk, told)));
+        group([row(head), list])
     })
 }
 
-fn line(desk: Desk, Line { entry, tick, on, kind, phrase }: Line) -> AnyView {
-    view! {
-        <li style=desk.style(on) class:crossing=kind == Kind::Carry class:nothing=kind == Kind::Skip>
-            <button on:click=move |_| desk.explain(entry)>
-                <small>{tick}</small>
-                <span>{words::phrase(desk, phrase)}</span>
-            </button>
-            {super::script::line_button(desk, entry)}
-        </li>
-    }
-    .into_any()
+fn line(desk: Desk, &Line { entry, tick, on, kind, ref phrase }: &Line) -> View {
+    let button = el("button")
+        .child(el("small").text(tick.to_string()))
+        .child(el("span").child(words::phrase(desk, phrase)));
+    el("li")
+        .attr("style", desk.style(on))
+        .class_if(kind == Kind::Carry, "crossing")
+        .class_if(kind == Kind::Skip, "nothing")
+        .child(button.on_click(move || desk.explain(entry)))
+        .child(super::script::line_button(desk, entry))
 }

@@ -1,14 +1,13 @@
 //! A weapon switch, stage by stage, on its owner and on the server.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Armoury, Carried, Machine};
 
 use super::machine_select;
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::watch::Watch;
-use crate::lab::widgets::{button, live, row};
+use crate::panels::widgets::{button, row};
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let (owner, chooser) = machine_select(desk, false);
     let client =
         move || if let Machine::Client(client) = owner.get()? { Some(client) } else { None };
@@ -16,7 +15,7 @@ pub fn panel(desk: Desk) -> AnyView {
         let armoury = desk.watch(move |lab| lab.armoury(client()?, machine.get()?));
         live(move || match machine.get().zip(armoury.get()) {
             Some((machine, armoury)) => show(desk, machine, armoury),
-            None => ().into_any(),
+            None => View::default(),
         })
     };
     let next = move || {
@@ -25,16 +24,12 @@ pub fn panel(desk: Desk) -> AnyView {
             desk.add_step(Machine::Client(guest.index), &[("call", function)]);
         }
     };
-    view! {
-        <div class="armouries">
-            {row(vec![chooser, button("NextWeapon", next)])}
-            <div>{side(owner)}{side(Watch::new(|| Some(Machine::Server)))}</div>
-        </div>
-    }
-    .into_any()
+    el("div.armouries")
+        .child(row(vec![chooser, button("NextWeapon", next)]))
+        .child(el("div").child(side(owner)).child(side(Watch::new(|| Some(Machine::Server)))))
 }
 
-fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> AnyView {
+fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> View {
     let item = |Carried { class, state, is_weapon, is_pending }| {
         let roles = [
             is_weapon.then_some("Weapon"),
@@ -42,17 +37,18 @@ fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> Any
             state.as_deref(),
         ];
         let roles = roles.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        view! { <li class:held=is_weapon class:pending=is_pending><b>{class}</b>" "{roles}</li> }
+        let item = el("li").class_if(is_weapon, "held").class_if(is_pending, "pending");
+        item.child(el("b").text(class)).text(format!(" {roles}"))
     };
-    let stage = |(name, tick): (&'static str, Option<u32>)| {
-        view! { <li class:lit=tick.is_some()>{name}" "<b>{tick}</b></li> }
+    let stage = |(name, tick): (&str, Option<u32>)| {
+        let reached = el("b").text(tick.map_or(String::new(), |tick| tick.to_string()));
+        el("li").class_if(tick.is_some(), "lit").text(format!("{name} ")).child(reached)
     };
-    view! {
-        <section class="armoury" style=desk.style(machine) aria-label=format!("Weapons on {}", desk.title(machine))>
-            <h3>{desk.title(machine)}</h3>
-            <ol class="chain" aria-label="Inventory chain">{chain.into_iter().map(item).collect_view()}</ol>
-            <ol class="stages" aria-label="Stages, each with its tick">{stages.into_iter().map(stage).collect_view()}</ol>
-        </section>
-    }
-    .into_any()
+    let stages = stages.into_iter().map(stage);
+    el("section.armoury")
+        .attr("style", desk.style(machine))
+        .named(&format!("Weapons on {}", desk.title(machine)))
+        .child(el("h3").text(desk.title(machine)))
+        .child(el("ol.chain").named("Inventory chain").children(chain.into_iter().map(item)))
+        .child(el("ol.stages").named("Stages, each with its tick").children(stages))
 }

@@ -1,59 +1,58 @@
 //! One scripted actor on every machine: a button for each function, and each variable's value.
 
-use leptos::prelude::*;
 use replab_shared::lab::{Lab, Machine, quoted};
 use replab_shared::script::FunctionOutline;
 
+use crate::dom::*;
 use crate::lab::Desk;
 use crate::lab::tabs::cast::arguments;
-use crate::lab::widgets::{field, hint, live, select};
+use crate::panels::widgets::{button, column_heading, field, hint, row_heading, select, table};
 
-pub fn controls(desk: Desk) -> AnyView {
+pub fn controls(desk: Desk) -> View {
     let names = desk.glance(Lab::scripted_actors);
-    let actor = Memo::new(move |_| {
+    let actor = Watch::new(move || {
         let names = names.read();
         let picked = names.iter().find(|name| **name == *desk.picked.read());
         picked.or(names.first()).cloned().unwrap_or_default()
     });
     let outline = desk.glance(move |lab| lab.outline_of(&actor.read()));
+    let machines = Watch::new(move || desk.machines());
     live(move || {
         let Some(outline) = outline.get() else {
             return hint(
                 "An actor of your class gets a button here for each function on each machine.",
             );
         };
-        let machines = desk.machines();
+        let machines = machines.read();
         let chooser = select(
             "Actor",
             move || names.get(),
             move || actor.get(),
             move |name| desk.picked.set(name),
         );
-        let heading = |on: &Machine| {
-            view! { <th scope="col" style=desk.style(*on)>{desk.title(*on)}</th> }.into_any()
-        };
-        let headings: Vec<_> = machines.iter().map(heading).collect();
+        let heading =
+            |on: &Machine| column_heading(&desk.title(*on)).attr("style", desk.style(*on));
+        let headings = group([el("td").child(chooser)]).children(machines.iter().map(heading));
         let variables =
             outline.variables.into_iter().map(|name| variable(desk, actor, name, &machines));
         let functions =
             outline.functions.into_iter().map(|of| function(desk, actor, of, &machines));
-        let rows: Vec<_> = variables.chain(functions).collect();
-        view! { <table class="members"><thead><tr><td>{chooser}</td>{headings}</tr></thead><tbody>{rows}</tbody></table> }
-            .into_any()
+        table("table.members", headings, group(variables.chain(functions)))
     })
 }
 
-fn table_row(name: String, more: Vec<AnyView>, cells: Vec<AnyView>) -> AnyView {
-    let cells = cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect_view();
-    view! { <tr><th scope="row"><code>{name}</code>{more}</th>{cells}</tr> }.into_any()
+fn table_row(name: String, more: Vec<View>, cells: Vec<View>) -> View {
+    el("tr")
+        .child(row_heading().child(el("code").text(name)).children(more))
+        .children(cells.into_iter().map(|cell| el("td").child(cell)))
 }
 
-fn variable(desk: Desk, actor: Memo<String>, name: String, machines: &[Machine]) -> AnyView {
+fn variable(desk: Desk, actor: Watch<String>, name: String, machines: &[Machine]) -> View {
     let cell = |on: &Machine| {
         let (on, name) = (*on, name.clone());
         let value = desk
             .watch(move |lab| lab.value_on(on, &actor.read(), &name).unwrap_or("not here".into()));
-        live(move || value.get().into_any())
+        View::default().live_text(move || value.get())
     };
     let cells = machines.iter().map(cell).collect();
     table_row(name, Vec::new(), cells)
@@ -61,24 +60,24 @@ fn variable(desk: Desk, actor: Memo<String>, name: String, machines: &[Machine])
 
 fn function(
     desk: Desk,
-    actor: Memo<String>,
+    actor: Watch<String>,
     outline: FunctionOutline,
     machines: &[Machine],
-) -> AnyView {
+) -> View {
     let FunctionOutline { name, specifiers, example_args } = outline;
     let mut more = vec![hint(specifiers)];
     let takes_arguments = !example_args.is_empty();
     let typed = RwSignal::new(example_args);
     if takes_arguments {
         more.push(field(
-            format!("Arguments of {name}"),
+            &format!("Arguments of {name}"),
             move || typed.get(),
             move |text| typed.set(text),
         ));
     }
     let cell = |on: &Machine| {
         let (on, label, name) = (*on, format!("Call {name} on {}", desk.title(*on)), name.clone());
-        let call = move |_| {
+        let call = move || {
             let path = quoted(&format!("{}.{name}", actor.get_untracked()));
             desk.add_step(on, &[("call", path), ("args", arguments(&typed.get_untracked()))]);
             // While the Lab is paused, nothing would be seen to happen.
@@ -86,8 +85,7 @@ fn function(
                 desk.step();
             }
         };
-        view! { <button aria-label=label style=desk.style(on) on:click=call>"Call"</button> }
-            .into_any()
+        button("Call", call).named(&label).attr("style", desk.style(on))
     };
     let cells = machines.iter().map(cell).collect();
     table_row(name, more, cells)

@@ -1,55 +1,52 @@
 //! A clear textarea over a copy of its text, which our own lexer colours.
 
-use leptos::ev::KeyboardEvent;
-use leptos::prelude::*;
+use gloo_timers::callback::Timeout;
 use replab_shared::lab::Machine;
 use replab_shared::script::{Diagnostic, Style, highlight, sources};
+use web_sys::Event;
 
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::widgets::live;
+use crate::panels::widgets::{code_entry, on_ctrl_enter};
 
 const INVITATION: &str = "Paste a class from a replication tutorial.\n\nCode with no class header becomes every\nclient’s pawn.";
 
 /// The script that is open.
 #[derive(Clone, Copy)]
 pub struct Page {
-    pub index: Memo<usize>,
-    pub text: Memo<String>,
+    pub index: Watch<usize>,
+    pub text: Watch<String>,
     /// It is not the one that is running.
-    pub is_changed: Memo<bool>,
-    pub diagnostics: Memo<Vec<Diagnostic>>,
+    pub is_changed: Watch<bool>,
+    pub diagnostics: Watch<Vec<Diagnostic>>,
 }
 
-pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> AnyView {
+pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> View {
     let (unapplied, pointed) = (desk.workbench.unapplied, desk.workbench.pointed);
     let is_pasting = StoredValue::new(false);
-    let typed = move |input| {
-        unapplied.set(Some(event_target_value(&input)));
+    let typed = move |input: &Event| {
+        unapplied.set(Some(value_of(input)));
         pointed.set(None);
         if std::mem::take(&mut *is_pasting.write_value()) {
             apply();
         }
     };
-    let pressed = move |key: KeyboardEvent| {
-        if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {
-            apply();
-        }
-    };
-    Effect::new(move || {
+    effect(move || {
         pointed.track();
-        request_animation_frame(scroll_to_pointed_line);
+        // By then the line has been marked.
+        Timeout::new(0, scroll_to_pointed_line).forget();
     });
-    view! {
-        <div class="sheet">
-            <div class="gutter" aria-hidden="true">{gutter(desk, page)}</div>
-            <div class="code">
-                <div aria-hidden="true">{live(move || lines(page, pointed.get()))}</div>
-                <textarea aria-label="UnrealScript" placeholder=INVITATION spellcheck="false" autocapitalize="off" wrap="off"
-                    prop:value=page.text on:paste=move |_| is_pasting.set_value(true) on:input=typed on:keydown=pressed />
-            </div>
-        </div>
-    }
-    .into_any()
+    let area = code_entry("textarea", "UnrealScript")
+        .attr("placeholder", INVITATION)
+        .attr("wrap", "off")
+        .live_prop("value", move || page.text.get().into())
+        .on("paste", move |_: &Event| is_pasting.set_value(true))
+        .on("input", typed)
+        .on("keydown", on_ctrl_enter(apply));
+    let coloured = el("div").decorative().child(each(move || lines(page, pointed.get()), line));
+    el("div.sheet")
+        .child(el("div.gutter").decorative().child(gutter(desk, page)))
+        .child(el("div.code").child(coloured).child(area))
 }
 
 /// Scrolls the sheet alone, where `scrollIntoView` would move the page too.
@@ -61,15 +58,28 @@ fn scroll_to_pointed_line() {
     }
 }
 
-fn span(class: &'static str, style: String, text: String) -> AnyView {
-    view! { <span class=class style=style>{text}</span> }.into_any()
+#[derive(Clone, PartialEq)]
+struct Span {
+    class: &'static str,
+    style: String,
+    text: String,
 }
 
-fn line(class: &'static str, spans: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{spans}</div> }.into_any()
+/// Its class, and its contents.
+type Line = (&'static str, Vec<Span>);
+
+fn span(class: &'static str, style: String, text: String) -> Span {
+    Span { class, style, text }
 }
 
-fn lines(page: Page, pointed: Option<usize>) -> AnyView {
+fn line((class, spans): &Line) -> View {
+    let span = |Span { class, style, text }: &Span| {
+        el("span").attr("class", class).attr_if(!style.is_empty(), "style", style).text(text)
+    };
+    el("div").attr("class", class).children(spans.iter().map(span))
+}
+
+fn lines(page: Page, pointed: Option<usize>) -> Vec<Line> {
     let (text, diagnostics) = (page.text.read(), page.diagnostics.read());
     let mut lines = vec![Vec::new()];
     for (range, style) in highlight(&text) {
@@ -89,7 +99,7 @@ fn lines(page: Page, pointed: Option<usize>) -> AnyView {
                 .for_each(|line| line.push(span(class, String::new(), part.into())));
         }
     }
-    let finish = |(number, mut spans): (usize, Vec<AnyView>)| {
+    let finish = |(number, mut spans): (usize, Vec<Span>)| {
         let found = diagnostics.iter().find(|d| d.source == page.index.get() && d.line == number);
         spans
             .extend(found.map(|found| span("note", String::new(), found.message.replace('`', ""))));
@@ -101,13 +111,13 @@ fn lines(page: Page, pointed: Option<usize>) -> AnyView {
             (None, true) => "pointed",
             (None, false) => "",
         };
-        line(class, spans)
+        (class, spans)
     };
-    (1..).zip(lines).map(finish).collect_view().into_any()
+    (1..).zip(lines).map(finish).collect()
 }
 
 /// Each line's number, and the initial of each machine that has run it so far.
-fn gutter(desk: Desk, page: Page) -> AnyView {
+fn gutter(desk: Desk, page: Page) -> View {
     let marks = desk.glance(move |lab| {
         let running = sources(lab.scenario().level()).nth(page.index.get());
         let first = running.filter(|_| !page.is_changed.get()).map(|(first, _)| first);
@@ -128,7 +138,7 @@ fn gutter(desk: Desk, page: Page) -> AnyView {
     };
     let numbered = move |(number, marks): (usize, &Vec<Option<Machine>>)| {
         let number = span("number", String::new(), number.to_string());
-        line("", marks.iter().map(mark).chain([number]).collect())
+        ("", marks.iter().map(mark).chain([number]).collect())
     };
-    live(move || (1..).zip(&*marks.read()).map(numbered).collect_view().into_any())
+    each(move || (1..).zip(&*marks.read()).map(numbered).collect(), line)
 }

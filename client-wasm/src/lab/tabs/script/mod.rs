@@ -3,12 +3,12 @@
 mod controls;
 mod editor;
 
-use leptos::prelude::*;
 use replab_shared::lab::{EXAMPLE_SCRIPT, Machine};
 use replab_shared::script::{Diagnostic, sources};
 
+use crate::dom::*;
 use crate::lab::Desk;
-use crate::lab::widgets::{button, checkbox, live, primary_button, row, select};
+use crate::panels::widgets::{button, checkbox, primary_button, prose, row, select};
 
 /// What outlasts a visit to another tab.
 #[derive(Clone, Copy, Default)]
@@ -21,17 +21,17 @@ pub struct Workbench {
     pointed: RwSignal<Option<usize>>,
 }
 
-pub fn panel(desk: Desk) -> AnyView {
+pub fn panel(desk: Desk) -> View {
     let Workbench { open, unapplied, pointed } = desk.workbench;
     let count = desk.glance(|lab| sources(lab.scenario().level()).count());
-    let index = Memo::new(move |_| open.get().min(count.get().saturating_sub(1)));
+    let index = Watch::new(move || open.get().min(count.get().saturating_sub(1)));
     let running = desk.glance(move |lab| {
         let source = sources(lab.scenario().level()).nth(index.get());
         source.map_or(String::new(), |(_, text)| text.to_owned())
     });
-    let text = Memo::new(move |_| unapplied.get().unwrap_or_else(|| running.get()));
-    let is_changed = Memo::new(move |_| *text.read() != *running.read());
-    let diagnostics = Memo::new(move |_| {
+    let text = Watch::new(move || unapplied.get().unwrap_or_else(|| running.get()));
+    let is_changed = Watch::new(move || *text.read() != *running.read());
+    let diagnostics = Watch::new(move || {
         is_changed.track();
         desk.peek(|lab| lab.check_script(index.get(), &text.read()))
     });
@@ -40,7 +40,7 @@ pub fn panel(desk: Desk) -> AnyView {
         if let Some(error) = diagnostics.get_untracked().iter().find(|found| found.is_error) {
             return pointed.set((error.source == index.get_untracked()).then_some(error.line));
         }
-        desk.edit(|lab| lab.set_script(index.get_untracked(), &text.read_untracked()));
+        desk.edit(|lab| lab.set_script(index.get_untracked(), &text.read()));
         if desk.notice.read_untracked().is_none() {
             unapplied.set(None);
             desk.is_paused.set(false);
@@ -50,7 +50,7 @@ pub fn panel(desk: Desk) -> AnyView {
         unapplied.set(Some(EXAMPLE_SCRIPT.into()));
         apply();
     };
-    let state = Memo::new(move |_| (is_changed.get(), text.read().is_empty()));
+    let state = Watch::new(move || (is_changed.get(), text.read().is_empty()));
     let name = |index: usize| format!("Script {}", index + 1);
     let choose = move |chosen: String| match unapplied.get().filter(|_| is_changed.get()) {
         Some(_) => desk.notice.set(Some("Apply or revert this script first.".into())),
@@ -63,10 +63,10 @@ pub fn panel(desk: Desk) -> AnyView {
         live(move || match state.get() {
             (true, _) => button("Revert", move || unapplied.set(None)),
             (false, true) => button("Try an example", example),
-            (false, false) => ().into_any(),
+            (false, false) => View::default(),
         }),
         live(move || match count.get() {
-            0 | 1 => ().into_any(),
+            0 | 1 => View::default(),
             count => select(
                 "Script",
                 move || (0..count).map(name).collect(),
@@ -77,42 +77,23 @@ pub fn panel(desk: Desk) -> AnyView {
         engine_switch(desk),
     ]);
     let editor = editor::editor(desk, editor::Page { index, text, is_changed, diagnostics }, apply);
-    let messages = live(move || {
-        diagnostics
-            .read()
-            .iter()
-            .map(|found| message(desk, found, index.get()))
-            .collect_view()
-            .into_any()
-    });
-    view! {
-        <div class="script">
-            {editor}
-            <div class="beside">
-                {head}
-                <ul class="diagnostics" aria-label="Errors and lints" aria-live="polite">{messages}</ul>
-                {controls::controls(desk)}
-            </div>
-        </div>
-    }
-    .into_any()
+    let messages =
+        el("ul.diagnostics").named("Errors and lints").attr("aria-live", "polite").child(live(
+            move || group(diagnostics.read().iter().map(|found| message(desk, found, index.get()))),
+        ));
+    let beside = el("div.beside").children([head, messages, controls::controls(desk)]);
+    el("div.script").child(editor).child(beside)
 }
 
-fn message(desk: Desk, found: &Diagnostic, open: usize) -> AnyView {
+fn message(desk: Desk, found: &Diagnostic, open: usize) -> View {
     let (source, line) = (found.source, found.line);
     let kind = if found.is_error { "Error" } else { "Lint" };
     let script = if source == open { String::new() } else { format!("script {}, ", source + 1) };
     let fix = found.fix.as_ref().map_or(String::new(), |fix| format!(". Fix: {fix}"));
     let words =
         format!("{kind} at {script}line {line}, column {}: {}{fix}", found.column, found.message);
-    // What stands in backticks is code.
-    let part = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.to_owned().into_any(),
-        _ => view! { <code>{part.to_owned()}</code> }.into_any(),
-    };
-    let parts: Vec<_> = words.split('`').enumerate().map(part).collect();
-    let class = if found.is_error { "error" } else { "lint" };
-    view! { <li class=class><button on:click=move |_| show(desk, source, Some(line))>{parts}</button></li> }.into_any()
+    let button = el("button").child(prose(&words)).on_click(move || show(desk, source, Some(line)));
+    el(if found.is_error { "li.error" } else { "li.lint" }).child(button)
 }
 
 /// Opens a script, unless another has changes that would be lost.
@@ -126,15 +107,15 @@ fn show(desk: Desk, script: usize, line: Option<usize>) {
 }
 
 /// For a trace entry that a line of script made, a button that leads there.
-pub fn line_button(desk: Desk, entry: u64) -> AnyView {
+pub fn line_button(desk: Desk, entry: u64) -> View {
     let Some((script, line)) = desk.peek(|lab| lab.script_line(entry)) else {
-        return ().into_any();
+        return View::default();
     };
-    let go = move |_| show(desk, script, Some(line as usize));
-    view! { <button class="to-script" on:click=go>{format!("line {line}")}</button> }.into_any()
+    let go = move || show(desk, script, Some(line as usize));
+    el("button.to-script").text(format!("line {line}")).on_click(go)
 }
 
-pub fn engine_switch(desk: Desk) -> AnyView {
+pub fn engine_switch(desk: Desk) -> View {
     let is_on = desk.watch(|lab| lab.rules().ue5);
     let switch = move |is_on| {
         let engine = if is_on { "ue5" } else { "ue3" };

@@ -5,7 +5,9 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use leptos::prelude::*;
+use reactive_graph::computed::Memo;
+
+use super::{Get, Track, untrack};
 
 type Erased = Arc<dyn Any + Send + Sync>;
 
@@ -53,14 +55,4 @@ fn memo(
     differs: fn(Option<&Erased>, Option<&Erased>) -> bool,
 ) -> Memo<Erased> {
     Memo::new_with_compare(move |_| work(), differs)
-}
-
-/// Text, or an attribute's value, that is written again when what it reads changes.
-pub fn text<T: ToString>(work: impl Fn() -> T + Send + 'static) -> Box<dyn Fn() -> String + Send> {
-    Box::new(move || work().to_string())
-}
-
-/// Likewise, whether a class applies.
-pub fn flag(work: impl Fn() -> bool + Send + 'static) -> Box<dyn Fn() -> bool + Send> {
-    Box::new(work)
 }

@@ -1,0 +1,11 @@
+//! The module for an address that names no room.
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Empty, because wasm-bindgen runs it before the page's loader has joined miniquad to the module.
+fn main() {}
+
+#[wasm_bindgen]
+pub fn start() {
+    client_wasm::open_lab();
+}

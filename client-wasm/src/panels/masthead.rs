@@ -1,0 +1,21 @@
+//! The bar at the top of every page.
+
+use crate::dom::*;
+
+const PAGES: &[(&str, &str)] = &[("Lab", "./"), ("Play online", "./?room=ARENA")];
+
+pub fn masthead(current: &str, actions: View) -> View {
+    let link = |&(name, address): &(&str, &str)| {
+        let link = el("a").text(name);
+        // The current page's link must not lead out of the room that it is in.
+        if name == current && address.contains("room") {
+            link.attr("href", "").attr("aria-current", "page")
+        } else {
+            link.attr("href", address).attr_if(name == current, "aria-current", "page")
+        }
+    };
+    el("header.masthead")
+        .child(el("a.brand").attr("href", "./").text("Replab"))
+        .child(el("nav").named("Pages").children(PAGES.iter().map(link)))
+        .child(el("div.actions").child(actions))
+}

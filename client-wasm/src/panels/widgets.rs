@@ -1,0 +1,132 @@
+//! Plain controls. Each boxes what it is given, so that its code is in the download only once.
+
+use web_sys::{Event, HtmlInputElement, KeyboardEvent};
+
+use crate::dom::*;
+
+type Source<T> = Box<dyn Fn() -> T + Send + Sync>;
+
+pub fn button(label: &str, press: impl Fn() + 'static) -> View {
+    el("button").text(label).on_click(press)
+}
+
+pub fn primary_button(label: &str, press: impl Fn() + 'static) -> View {
+    el("button.primary").text(label).on_click(press)
+}
+
+/// `name` is what the symbol means.
+pub fn symbol_button(symbol: &str, name: &str, press: impl Fn() + 'static) -> View {
+    el("button.symbol").named(name).attr("title", name).text(symbol).on_click(press)
+}
+
+pub fn hint(text: impl AsRef<str>) -> View {
+    el("p.hint").text(text)
+}
+
+/// Things side by side, on more lines if need be.
+pub fn row(things: Vec<View>) -> View {
+    el("div.row").children(things)
+}
+
+/// Text in which whatever stands in backticks is code.
+pub fn prose(text: &str) -> View {
+    text.split('`').enumerate().fold(View::default(), |prose, (index, part)| match index % 2 {
+        0 => prose.text(part),
+        _ => prose.child(el("code").text(part)),
+    })
+}
+
+pub fn column_heading(text: &str) -> View {
+    el("th").attr("scope", "col").text(text)
+}
+
+pub fn row_heading() -> View {
+    el("th").attr("scope", "row")
+}
+
+pub fn table(selector: &str, headings: View, rows: View) -> View {
+    el(selector).child(el("thead").child(el("tr").child(headings))).child(el("tbody").child(rows))
+}
+
+/// Shows the name that a control otherwise has for screen readers alone.
+pub fn captioned(caption: &str, control: View) -> View {
+    el("label.captioned").child(el("span").text(caption)).child(control)
+}
+
+pub fn select(
+    name: &str,
+    options: impl Fn() -> Vec<String> + Send + Sync + 'static,
+    chosen: impl Fn() -> String + Send + Sync + 'static,
+    choose: impl Fn(String) + 'static,
+) -> View {
+    any_select(name, Box::new(options), Box::new(chosen), Box::new(choose))
+}
+
+fn any_select(
+    name: &str,
+    options: Source<Vec<String>>,
+    chosen: Source<String>,
+    choose: Box<dyn Fn(String)>,
+) -> View {
+    // A choice that is turned down must not stay showing.
+    let asked = Trigger::new();
+    let (options, chosen) = (Watch::new(options), Watch::new(chosen));
+    let option = move |text: &String| {
+        let value = text.clone();
+        el("option").attr("value", text).text(text).live_prop("selected", move || {
+            asked.track();
+            (*chosen.read() == value).into()
+        })
+    };
+    el("select").named(name).child(each(move || options.get(), option)).on(
+        "change",
+        move |changed| {
+            choose(value_of(changed));
+            asked.notify();
+        },
+    )
+}
+
+/// `enter` gets the text when Enter is pressed or the focus leaves.
+pub fn field(
+    name: &str,
+    text: impl Fn() -> String + Send + Sync + 'static,
+    enter: impl Fn(String) + 'static,
+) -> View {
+    any_field(name, Box::new(text), Box::new(enter))
+}
+
+fn any_field(name: &str, text: Source<String>, enter: Box<dyn Fn(String)>) -> View {
+    let text = Watch::new(text);
+    code_entry("input", name)
+        .live_prop("value", move || text.get().into())
+        .on("change", move |changed| enter(value_of(changed)))
+}
+
+/// An `input` or a `textarea` whose text the browser must not try to correct.
+pub fn code_entry(tag: &str, name: &str) -> View {
+    el(tag).named(name).attr("spellcheck", "false").attr("autocapitalize", "off")
+}
+
+pub fn on_ctrl_enter(apply: impl Fn()) -> impl Fn(&KeyboardEvent) {
+    move |key| {
+        if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) {
+            apply();
+        }
+    }
+}
+
+pub fn checkbox(
+    label: &str,
+    is_on: impl Fn() -> bool + 'static,
+    switch: impl Fn(bool) + 'static,
+) -> View {
+    any_checkbox(label, Box::new(is_on), Box::new(switch))
+}
+
+fn any_checkbox(label: &str, is_on: Box<dyn Fn() -> bool>, switch: Box<dyn Fn(bool)>) -> View {
+    let input = el("input").attr("type", "checkbox").live_prop("checked", move || is_on().into());
+    let state: HtmlInputElement = input.cast();
+    let input = input.on("change", move |_: &Event| switch(state.checked()));
+    el("label.checkbox").child(input).text(label)
+}
