@@ -34,7 +34,7 @@ pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) ->
             .generate(&bound)?;
     }
 
-    site.add_folder(&bound)?;
+    site.add_folder("", &bound)?;
     site.add_file("gl.js", &miniquad.with_file_name("js/gl.js"))?;
     site.add("build.txt", fingerprint(&fs::read(bound.join("room_bg.wasm"))?).into_bytes());
     Ok(())

@@ -43,7 +43,7 @@ fn gather(server: &Path, out: &Path) -> Result<Site> {
         let prebuilt = server.join("prebuilt");
         watch(&prebuilt);
         if prebuilt.exists() {
-            site.add_folder(&prebuilt)?;
+            site.add_folder("", &prebuilt)?;
         } else {
             warn_left_out("this package was not made by scripts/package");
         }
@@ -62,7 +62,10 @@ fn gather(server: &Path, out: &Path) -> Result<Site> {
     watch(&page);
     watch(&statics);
     site.add_file("index.html", &page)?;
-    site.add_folder(&statics)?;
+    site.add_folder("", &statics)?;
+    let lessons = root.join("web/lessons");
+    watch(&lessons);
+    site.add_folder("lessons/", &lessons)?;
     Ok(site)
 }
 

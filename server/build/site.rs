@@ -33,12 +33,13 @@ impl Site {
         Ok(())
     }
 
-    pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
+    /// `prefix` goes before the path that each file has in the folder.
+    pub fn add_folder(&mut self, prefix: &str, folder: &Path) -> Result<()> {
         for entry in WalkDir::new(folder) {
             let file = entry?.into_path();
             if file.is_file() {
                 let name = file.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
-                self.add_file(&name, &file)?;
+                self.add_file(&format!("{prefix}{name}"), &file)?;
             }
         }
         Ok(())

@@ -47,6 +47,8 @@ pub use client::{Client, Command, Controls};
 pub use disconnect::Disconnect;
 pub use engine::TICKS_PER_SECOND;
 pub use engine::level::Level;
+#[doc(hidden)]
+pub use scenario::{Choice, LESSONS, Lesson, Stop, Task};
 pub use scenario::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
 pub use server::{ConnectionId, Server};
 pub use wire::MAX_CLIENT_PACKET;

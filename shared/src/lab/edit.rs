@@ -3,7 +3,7 @@
 use super::source::{self, quoted};
 use super::{Lab, Link, Machine, Quality};
 use crate::engine::actor::{self, EVENT, TAG};
-use crate::engine::{ActorId, Level, Placement, Text, Value, same_name};
+use crate::engine::{ActorId, Level, Placement, Presence, Text, Value, same_name};
 use crate::game::{INVENTORY, NETWORK_TRIGGER, PAWN, PROJECTILE, TRACER};
 use crate::view::Point;
 
@@ -84,6 +84,9 @@ impl Lab {
         let (_, placed) = self.placement(name).ok()?;
         let class = &level.classes[placed.class];
         let common = [actor::LOCATION.slot, TAG.slot, EVENT.slot, actor::COLOUR.slot];
+        let is_sent = class.presence == Presence::Everywhere && class.replicated(false, false) != 0;
+        let relevancy = [actor::ALWAYS_RELEVANT.slot, actor::NET_CULL_DISTANCE.slot];
+        let common = common.into_iter().chain(relevancy.into_iter().filter(|_| is_sent));
         let setting = |slot: usize| {
             let variable = &class.variables[slot];
             let value = super::as_typed(&world.show(&variable.ty, &placed.values[slot]));
@@ -245,6 +248,19 @@ impl Lab {
             for (client, is_host) in changes {
                 client.into_iter().for_each(|at| source::set(text, "client", at, "host", is_host));
             }
+        })
+    }
+
+    /// Sets a rule from tick 0, under its key in `rules`, or "ue5".
+    pub fn set_rule(&mut self, key: &str, is_on: bool) -> Edited {
+        let mut rules = self.scenario().rules;
+        rules.switch(&[(key, is_on)]);
+        let mut pairs = Vec::from_iter(rules.ue5.then(|| "engine = \"ue5\"".to_owned()));
+        let off = rules.switches().into_iter().filter(|(_, is_on)| !**is_on);
+        pairs.extend(off.map(|(key, _)| format!("{key} = false")));
+        self.rewrite(|text| {
+            *text = source::without_keys(text, &["rules"]);
+            source::set_top(text, "rules", &format!("{{ {} }}", pairs.join(", ")));
         })
     }
 

@@ -103,10 +103,7 @@ impl Lab {
 
     /// The steps of the tick that runs next.
     pub(super) fn steps_due(&self) -> impl Iterator<Item = &Step> {
-        let (scenario, tick) = (self.scenario(), self.tick());
-        let from = scenario.agenda.partition_point(|(at, _)| *at < tick);
-        let due = scenario.agenda[from..].iter().take_while(move |(at, _)| *at == tick);
-        due.map(|(_, step)| &scenario.steps[*step as usize])
+        self.scenario().steps_at(self.tick())
     }
 }
 

@@ -18,6 +18,7 @@ mod scripts;
 pub mod share;
 mod source;
 mod story;
+mod trial;
 
 pub use ask::*;
 pub use edit::Placed;
@@ -27,8 +28,10 @@ pub use link::{Flight, Link, Quality};
 pub use report::{Checked, Report, TraceTooLong};
 pub use run::{Record, Run};
 pub use scripts::EXAMPLE_SCRIPT;
+pub(crate) use source::without_keys;
 pub use source::{literal, quoted};
 pub use story::*;
+pub use trial::{Finding, TRIAL_SEEDS, Verdict};
 
 pub use crate::engine::Rules;
 pub use crate::engine::trace::{Entry, Kind, Ticket};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Entry, Kind, Machine, Run, path};
+use super::{Entry, Finding, Kind, Machine, Run, act, path, trial};
 use crate::Scenario;
-use crate::engine::same_name;
-use crate::scenario::{Expectation, Question};
+use crate::engine::{Vec2, actor, plain_number, same_name};
+use crate::scenario::{Bound, Expectation, Question};
 
 const MAX_TRACE_ENTRIES: usize = 2_000_000;
 
@@ -23,18 +23,25 @@ pub struct TraceTooLong(u32);
 pub struct Checked {
     pub on: Arc<str>,
     pub tick: Option<u32>,
-    /// "get", "calls" or "exists".
+    pub until: Option<u32>,
+    /// "get", "calls", "exists" or "moves".
     pub question: &'static str,
     pub path: String,
-    pub is: Json,
+    /// "is", "above" or "below".
+    pub bound: &'static str,
+    pub wanted: Json,
     /// The value, or why there is none.
     pub found: Result<Json, String>,
+    /// The first tick after which it failed, or else the last after which it was checked.
+    pub found_at: u32,
     pub passed: bool,
 }
 
 pub struct Report {
     pub ticks: u32,
     pub expectations: Vec<Checked>,
+    /// Whether its lesson, if it has one, tells the truth.
+    pub lesson: Vec<Finding>,
     /// Empty unless it was asked for.
     pub trace: Vec<Entry>,
     /// As it stands after the last tick.
@@ -48,14 +55,20 @@ impl Report {
     pub fn of(scenario: &Scenario, keep_trace: bool) -> Result<Self, TraceTooLong> {
         let (mut run, mut trace, mut calls) = (Run::new(scenario), Vec::new(), CallCounts::new());
         let counts_calls = scenario.expectations.iter().any(|e| e.question == Question::Calls);
-        let mut due = BTreeMap::<u32, Vec<usize>>::new();
-        for (index, expectation) in scenario.expectations.iter().enumerate() {
-            due.entry(expectation.tick.unwrap_or(scenario.ticks - 1)).or_default().push(index);
-        }
-        let mut found =
-            vec![Err("The run ends before that tick.".to_owned()); scenario.expectations.len()];
+        let due = agenda(scenario);
+        let mut due = &due[..];
+        let mut expectations: Vec<_> =
+            scenario.expectations.iter().map(|e| Checked::pending(e, scenario, &run)).collect();
 
         for tick in 0..scenario.ticks {
+            let now = due.split_off(..due.partition_point(|(at, _)| *at == tick));
+            let now = now.unwrap_or_default().iter().map(|(_, index)| *index as usize);
+            let start = |index: usize| {
+                let expectation = &scenario.expectations[index];
+                let is_needed = expectation.question == Question::Moves;
+                is_needed.then(|| location(&run, expectation).ok()).flatten()
+            };
+            let starts: Vec<_> = now.clone().map(start).collect();
             let record = run.advance(scenario);
             for entry in record.entries {
                 if let (Kind::Call, false, true, Some(actor)) =
@@ -70,26 +83,23 @@ impl Report {
             if record.is_cut_short || trace.len() > MAX_TRACE_ENTRIES {
                 return Err(TraceTooLong(tick));
             }
-            for &index in due.get(&tick).into_iter().flatten() {
-                found[index] = answer(&run, &calls, &scenario.expectations[index]);
+            for (index, start) in now.zip(starts) {
+                let (expectation, checked) =
+                    (&scenario.expectations[index], &mut expectations[index]);
+                if checked.passed || tick == checked.found_at {
+                    checked.found = answer(&run, &calls, expectation, start);
+                    checked.passed = checked.found.as_ref().is_ok_and(|f| holds(f, expectation));
+                    checked.found_at = tick;
+                }
             }
         }
-
-        let check = |(expectation, found): (&Expectation, Result<Json, String>)| Checked {
-            on: run.name(expectation.on).clone(),
-            tick: expectation.tick,
-            question: expectation.question.key(),
-            path: expectation.path.clone(),
-            is: expectation.is.clone(),
-            passed: found.as_ref().is_ok_and(|found| matches(found, &expectation.is)),
-            found,
-        };
-        let expectations = scenario.expectations.iter().zip(found).map(check).collect();
-        Ok(Self { ticks: scenario.ticks, expectations, trace, run })
+        let lesson = trial::review(scenario);
+        Ok(Self { ticks: scenario.ticks, expectations, lesson, trace, run })
     }
 
     pub fn passed(&self) -> bool {
         self.expectations.iter().all(|checked| checked.passed)
+            && self.lesson.iter().all(|finding| finding.fault.is_none())
     }
 
     /// What `replab run --json` prints.
@@ -102,6 +112,9 @@ impl Report {
         });
         let mut report = json!({ "version": 1, "passed": self.passed(), "ticks": self.ticks });
         report["expectations"] = self.expectations.iter().map(Checked::to_json).collect();
+        if !self.lesson.is_empty() {
+            report["lesson"] = self.lesson.iter().map(Finding::to_json).collect();
+        }
         report["machines"] = self.run.machines();
         report["traffic"] = Json::Object(traffic.collect());
         report["trace"] = self.trace.iter().filter_map(Entry::to_json).collect();
@@ -122,17 +135,48 @@ impl Run {
     }
 }
 
-fn answer(run: &Run, calls: &CallCounts, expectation: &Expectation) -> Result<Json, String> {
-    let world = run.world(expectation.on).ok_or("This client is not in the game.".to_owned());
+/// (tick, index of the expectation) for each time that one is checked, in order of time. One that
+/// the run is too short for is never checked.
+fn agenda(scenario: &Scenario) -> Vec<(u32, u32)> {
+    let mut agenda = Vec::new();
+    for (index, expectation) in (0..).zip(&scenario.expectations) {
+        let first = expectation.tick.unwrap_or(scenario.ticks - 1);
+        let last = expectation.until.unwrap_or(first);
+        agenda.extend((first..=last).filter(|_| last < scenario.ticks).map(|tick| (tick, index)));
+    }
+    agenda.sort_unstable();
+    agenda
+}
+
+const NOT_IN_THE_GAME: &str = "This client is not in the game.";
+
+fn location(run: &Run, expectation: &Expectation) -> Result<Vec2, String> {
+    let world = run.world(expectation.on).ok_or(NOT_IN_THE_GAME)?;
+    Ok(world.get(act::held(world, &expectation.path)?, actor::LOCATION))
+}
+
+/// `start` is where the actor stood before the tick, if that is asked.
+fn answer(
+    run: &Run,
+    calls: &CallCounts,
+    expectation: &Expectation,
+    start: Option<Vec2>,
+) -> Result<Json, String> {
+    let world = run.world(expectation.on).ok_or(NOT_IN_THE_GAME.to_owned());
     let path = &expectation.path;
     match expectation.question {
         Question::Get => world.and_then(|world| Ok(path::follow(world, path)?.show(world))),
         Question::Exists => {
             Ok(json!(matches!(world.and_then(|w| path::actor(w, path)), Ok(Some(_)))))
         }
+        Question::Moves => {
+            let end = location(run, expectation)?;
+            let [x, y] = (end - start.unwrap_or(end)).metres();
+            Ok(plain_number((libm::hypot(x, y) * 100.0).round() / 100.0))
+        }
         Question::Calls => {
             let (world, (actor, function)) = (world?, path.rsplit_once('.').unwrap_or_default());
-            let id = super::act::held(world, actor)?;
+            let id = act::held(world, actor)?;
             let class = world.class_of(id);
             let slot =
                 class.function(function).ok_or(format!("{actor} has no function {function}."))?;
@@ -143,6 +187,15 @@ fn answer(run: &Run, calls: &CallCounts, expectation: &Expectation) -> Result<Js
             ];
             Ok(json!(calls.get(&key).unwrap_or(&0)))
         }
+    }
+}
+
+fn holds(found: &Json, Expectation { bound, wanted, .. }: &Expectation) -> bool {
+    let numbers = found.as_f64().zip(wanted.as_f64());
+    match bound {
+        Bound::Is => matches(found, wanted),
+        Bound::Above => numbers.is_some_and(|(found, wanted)| found > wanted),
+        Bound::Below => numbers.is_some_and(|(found, wanted)| found < wanted),
     }
 }
 
@@ -165,15 +218,41 @@ fn matches(found: &Json, wanted: &Json) -> bool {
 }
 
 impl Checked {
+    fn pending(expectation: &Expectation, scenario: &Scenario, run: &Run) -> Self {
+        Self {
+            on: run.name(expectation.on).clone(),
+            tick: expectation.tick,
+            until: expectation.until,
+            question: expectation.question.key(),
+            path: expectation.path.clone(),
+            bound: expectation.bound.key(),
+            wanted: expectation.wanted.clone(),
+            found: Err("The run ends before that tick.".into()),
+            found_at: expectation.tick.unwrap_or(scenario.ticks - 1),
+            passed: false,
+        }
+    }
+
     fn to_json(&self) -> Json {
         let mut checked = json!({ "on": &*self.on });
         self.tick.into_iter().for_each(|tick| checked["tick"] = json!(tick));
+        if let Some(until) = self.until {
+            (checked["until"], checked["found_at"]) = (json!(until), json!(self.found_at));
+        }
         checked[self.question] = json!(self.path);
-        checked["is"] = self.is.clone();
+        checked[self.bound] = self.wanted.clone();
         checked["found"] = self.found.clone().unwrap_or_default();
         checked["passed"] = json!(self.passed);
         self.found.as_ref().err().into_iter().for_each(|why| checked["why"] = json!(why));
         checked
+    }
+}
+
+impl Finding {
+    fn to_json(&self) -> Json {
+        let mut finding = json!({ "claim": &*self.claim, "passed": self.fault.is_none() });
+        self.fault.iter().for_each(|why| finding["why"] = json!(why));
+        finding
     }
 }
 

@@ -144,11 +144,7 @@ impl Run {
                 self.join(index, plan, scenario);
             }
         }
-        let first = scenario.agenda.partition_point(|(tick, _)| *tick < self.tick);
-        let tick = self.tick;
-        for (_, step) in scenario.agenda[first..].iter().take_while(|(at, _)| *at == tick) {
-            self.take_step(&scenario.steps[*step as usize]);
-        }
+        scenario.steps_at(self.tick).for_each(|step| self.take_step(step));
         self.on(Machine::Server, Self::tick_server);
         for index in 0..self.seats.len() {
             if let Err(why) = self.on(Machine::Client(index), |run| run.tick_client(index)) {

@@ -198,3 +198,41 @@ pub(super) fn without(text: &str, spans: impl Iterator<Item = Range<usize>>) -> 
     }
     kept + &text[from..]
 }
+
+/// The text without these top-level keys, whether they are values or tables with headings, and
+/// without the comments that stand just above them.
+pub(crate) fn without_keys(text: &str, keys: &[&str]) -> String {
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut is_cut = vec![false; text.len()];
+    let root = parse(text);
+    for node in keys.iter().filter_map(|key| get(&root, key)) {
+        mark(text, node, &mut is_cut);
+    }
+    let (mut kept, mut remarks, mut at) = (String::new(), String::new(), 0);
+    for line in text.split_inclusive('\n') {
+        // The last line of a long string may look like a comment.
+        let is_comment = line.starts_with('#') && !line.contains("'''") && !line.contains("\"\"\"");
+        if is_cut[at..at + line.len()].contains(&true) {
+            remarks.clear();
+        } else if is_comment || line.trim().is_empty() {
+            remarks.push_str(line);
+        } else {
+            kept = kept + &std::mem::take(&mut remarks) + line;
+        }
+        at += line.len();
+    }
+    kept
+}
+
+fn mark(text: &str, node: &Node, is_cut: &mut [bool]) {
+    match node.get_ref() {
+        DeValue::Array(items) if is_headed(text, node) => {
+            items.iter().for_each(|item| mark(text, item, is_cut));
+        }
+        value => {
+            is_cut[node.span()].fill(true);
+            let inner = value.as_table().into_iter().flat_map(DeTable::values);
+            inner.for_each(|node| mark(text, node, is_cut));
+        }
+    }
+}

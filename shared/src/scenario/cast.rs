@@ -32,6 +32,11 @@ impl Cast {
         self.members.contains_key(&name.to_lowercase())
     }
 
+    /// The name in the letter case that its actor has.
+    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
+        self.members.get(&name.to_lowercase()).map_or(name, |member| &member.name)
+    }
+
     pub fn add(&mut self, name: &str, class: ClassId, id: Option<ActorId>) -> Result<(), String> {
         let is_reserved = ["server", "none"].contains(&&*name.to_lowercase());
         let is_tidy = name.trim() == name && !name.contains(|c: char| c == '.' || c.is_control());

@@ -2,7 +2,9 @@
 //! `docs/scenarios.md` is the reference.
 
 mod cast;
+mod checks;
 mod document;
+mod lesson;
 mod literal;
 mod model;
 mod names;
@@ -12,6 +14,7 @@ mod scripts;
 mod steps;
 
 pub use document::ScenarioError;
+pub use lesson::{Choice, LESSONS, Lesson, Stop, Task};
 pub(crate) use literal::to_value;
 pub use model::*;
 
@@ -34,7 +37,12 @@ impl Scenario {
         text: &str,
         read_file: &dyn Fn(&str) -> Result<String, String>,
     ) -> Result<Self, ScenarioError> {
-        let (scenario, warnings) = document::read(text, |top| read::scenario(top, read_file))?;
+        Self::read(text, read_file, true)
+    }
+
+    fn read(text: &str, files: scripts::Files, may_teach: bool) -> Result<Self, ScenarioError> {
+        let whole = may_teach.then_some(text);
+        let (scenario, warnings) = document::read(text, |top| read::scenario(top, files, whole))?;
         let warnings = warnings.into_iter().map(|warning| warning.locate(text)).collect();
         Ok(Self { warnings, ..scenario })
     }
@@ -47,6 +55,12 @@ impl Scenario {
     /// Its `title`, if it has one.
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
+    }
+
+    /// Its `[lesson]`, if it has one.
+    #[doc(hidden)]
+    pub fn lesson(&self) -> Option<&Lesson> {
+        self.lesson.as_deref()
     }
 
     /// Its floor and placed actors.

@@ -30,7 +30,17 @@ pub struct Scenario {
     /// (tick, index of the step) for each time that a step runs, in order of running.
     pub(crate) agenda: Vec<(u32, u32)>,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) lesson: Option<Arc<super::Lesson>>,
     pub(crate) warnings: Vec<super::ScenarioError>,
+}
+
+impl Scenario {
+    /// The steps of one tick, in order of running.
+    pub(crate) fn steps_at(&self, tick: u32) -> impl Iterator<Item = &Step> {
+        let from = self.agenda.partition_point(|(at, _)| *at < tick);
+        let due = self.agenda[from..].iter().take_while(move |(at, _)| *at == tick);
+        due.map(|(_, step)| &self.steps[*step as usize])
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,14 +67,14 @@ pub enum Direction {
     Down,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Step {
     pub on: Machine,
     pub action: Action,
 }
 
 /// Paths and values stay as they were typed, since what they name depends on the machine and tick.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     Event(Arc<str>),
     Call {
@@ -100,9 +110,12 @@ pub(crate) struct Expectation {
     pub on: Machine,
     /// None is the last tick.
     pub tick: Option<u32>,
+    /// It must also hold after every later tick up to this one.
+    pub until: Option<u32>,
     pub question: Question,
     pub path: String,
-    pub is: Json,
+    pub bound: Bound,
+    pub wanted: Json,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,16 +123,39 @@ pub(crate) enum Question {
     Get,
     Calls,
     Exists,
+    /// How far an actor went in the tick.
+    Moves,
 }
 
 impl Question {
-    pub const ALL: [Self; 3] = [Self::Get, Self::Calls, Self::Exists];
+    pub const ALL: [Self; 4] = [Self::Get, Self::Calls, Self::Exists, Self::Moves];
 
     pub fn key(self) -> &'static str {
         match self {
             Self::Get => "get",
             Self::Calls => "calls",
             Self::Exists => "exists",
+            Self::Moves => "moves",
+        }
+    }
+}
+
+/// How what is found must stand to what is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bound {
+    Is,
+    Above,
+    Below,
+}
+
+impl Bound {
+    pub const ALL: [Self; 3] = [Self::Is, Self::Above, Self::Below];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Is => "is",
+            Self::Above => "above",
+            Self::Below => "below",
         }
     }
 }

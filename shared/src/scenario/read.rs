@@ -6,7 +6,7 @@ use super::cast::Cast;
 use super::document::{Fault, Node, Reading, Table, optional, tables};
 use super::names::{self, unknown};
 use super::scripts::{Files, Scripts};
-use super::{ClientPlan, MAX_CLIENTS, MAX_TICKS, Scenario, steps};
+use super::{ClientPlan, MAX_CLIENTS, MAX_TICKS, Scenario, checks, lesson, steps};
 use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
 use crate::engine::{
     ActorId, ClassId, Field, Level, Placement, Rules, Type, Value, Vec2, actor, same_name,
@@ -21,8 +21,12 @@ const VERSION: u64 = 1;
 const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_DELAY_MS: f64 = 10_000.0;
 
-/// Also returns the warnings.
-pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<Fault>)> {
+/// Also returns the warnings. `text` is the whole document, and is given if it may be a lesson.
+pub(super) fn scenario(
+    mut top: Table,
+    files: Files,
+    text: Option<&str>,
+) -> Reading<(Scenario, Vec<Fault>)> {
     if let Some(node) = top.take("version") {
         let version = node.whole(1..=u32::MAX.into())?;
         if version > VERSION {
@@ -33,6 +37,7 @@ pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<F
         }
     }
     let script = top.take("script");
+    let (lesson, goal) = (text.and_then(|_| top.take("lesson")), top.take("goal"));
     let [title, seed, ticks, base, floor, budget, rules, actors, clients, steps, expect] = top
         .only([
             "title",
@@ -70,10 +75,19 @@ pub(super) fn scenario(mut top: Table, files: Files) -> Reading<(Scenario, Vec<F
         steps: Vec::new(),
         agenda: Vec::new(),
         expectations: Vec::new(),
+        lesson: None,
         warnings: Vec::new(),
     };
     scenario.rules.switch(&optional(rules, switches)?.unwrap_or_default());
-    steps::read(&mut scenario, steps, expect, &mut cast)?;
+    steps::read(&mut scenario, steps, &mut cast)?;
+    scenario.expectations = checks::read(&scenario, tables(expect)?, &cast)?;
+    if let Some((node, text)) = lesson.zip(text) {
+        let parse = &|text: &str| Scenario::read(text, files, false);
+        let setting = lesson::Setting { scenario: &scenario, cast: &cast, text, parse };
+        scenario.lesson = Some(lesson::read(node, goal, &setting)?.into());
+    } else if let Some(goal) = goal {
+        return Err(goal.fault("a `goal` needs a `[lesson]`"));
+    }
     warnings.extend(scripts.map_or_else(Vec::new, |scripts| scripts.warnings(&scenario)));
     Ok((scenario, warnings))
 }

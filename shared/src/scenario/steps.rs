@@ -1,25 +1,17 @@
-//! Reading a scenario's steps and expectations.
+//! Reading a scenario's steps.
 
 use super::cast::Cast;
 use super::document::{Node, Reading, Table, optional, tables};
 use super::names::unknown;
-use super::{
-    Action, Direction, Expectation, MAX_STEPS, MAX_TICKS, Machine, Question, SERVER, Scenario,
-    Step, read,
-};
-use crate::engine::{MAX_TEXT_BYTES, Type, actor, same_name};
+use super::{Action, Direction, MAX_STEPS, MAX_TICKS, Machine, SERVER, Scenario, Step, read};
+use crate::engine::{MAX_TEXT_BYTES, actor, same_name};
 
 const ACTIONS: [&str; 12] = [
     "event", "call", "set", "spawn", "destroy", "input", "link", "drop", "rules", "bot", "leave",
     "restart",
 ];
 
-pub(super) fn read(
-    scenario: &mut Scenario,
-    steps: Option<Node>,
-    expectations: Option<Node>,
-    cast: &mut Cast,
-) -> Reading<()> {
+pub(super) fn read(scenario: &mut Scenario, steps: Option<Node>, cast: &mut Cast) -> Reading<()> {
     let steps = tables(steps)?;
     // The names of spawned actors first, since steps need not be written in order.
     let spawns = steps.iter().flat_map(|step| &step.entries);
@@ -36,14 +28,10 @@ pub(super) fn read(
         step(scenario, table, cast)?;
     }
     scenario.agenda.sort_unstable();
-    for table in tables(expectations)? {
-        let expectation = expectation(scenario, table, cast)?;
-        scenario.expectations.push(expectation);
-    }
     Ok(())
 }
 
-fn machine(scenario: &Scenario, node: Node) -> Reading<Machine> {
+pub(super) fn machine(scenario: &Scenario, node: Node) -> Reading<Machine> {
     let name = node.text()?;
     let clients = scenario.clients.iter().map(|client| &*client.name);
     match clients.clone().position(|client| same_name(client, name)) {
@@ -157,34 +145,4 @@ fn set(node: Node, to: Node, cast: &Cast) -> Reading<Action> {
     }
     cast.value(to, &cast.variable(path).map_err(|cause| node.fault(cause))?, false)?;
     Ok(Action::Set { path: path.into(), to: to.json()? })
-}
-
-fn expectation(scenario: &Scenario, mut table: Table, cast: &Cast) -> Reading<Expectation> {
-    let given: Vec<_> =
-        Question::ALL.into_iter().filter_map(|q| Some((q, table.take(q.key())?))).collect();
-    let [on, tick, is] = table.only(["on", "tick", "is"])?;
-    let [(question, node)] = given[..] else {
-        return Err(table.node.fault("an expectation needs exactly one of get, calls, exists"));
-    };
-    let (path, is) = (node.text()?, table.required(is, "is")?);
-    let checked = match question {
-        Question::Get => cast.variable(path).map(|_| None),
-        Question::Calls => {
-            cast.function(path).map(|_| Some(Type::Int { min: 0, max: u32::MAX.into() }))
-        }
-        // Asking after an actor that no step names is a fair question.
-        Question::Exists if !path.contains('.') => Ok(Some(Type::Bool)),
-        Question::Exists => cast.actor(path).map(|_| Some(Type::Bool)),
-    };
-    if let Some(ty) = checked.map_err(|cause| node.fault(cause))? {
-        cast.value(is, &ty, false)?;
-    }
-    let on = machine(scenario, table.required(on, "on")?)?;
-    Ok(Expectation {
-        on,
-        tick: optional(tick, read::tick)?,
-        question,
-        path: path.into(),
-        is: is.json()?,
-    })
 }

@@ -3,6 +3,8 @@
 mod editing;
 mod hosting;
 mod inspecting;
+mod lesson_files;
+mod lessons;
 mod playing;
 mod sharing;
 mod telling;

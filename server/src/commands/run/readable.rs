@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use replab_shared::lab::{Checked, Report};
+use replab_shared::lab::{Checked, Finding, Report};
 use serde_json::Value;
 
 pub fn write(
@@ -24,8 +24,14 @@ pub fn write(
     for checked in &report.expectations {
         line(format!("  {}", verdict(checked)))?;
     }
-    let passed = report.expectations.iter().filter(|checked| checked.passed).count();
-    let failed = report.expectations.len() - passed;
+    for Finding { claim, fault } in &report.lesson {
+        line(
+            fault.as_ref().map_or(format!("  ok    {claim}"), |f| format!("  FAIL  {claim}: {f}")),
+        )?;
+    }
+    let passed = report.expectations.iter().filter(|checked| checked.passed).count()
+        + report.lesson.iter().filter(|finding| finding.fault.is_none()).count();
+    let failed = report.expectations.len() + report.lesson.len() - passed;
     line(format!("{passed} passed, {failed} failed, {} ticks", report.ticks))
 }
 
@@ -40,16 +46,24 @@ pub fn plain(text: &str) -> String {
 
 fn verdict(checked: &Checked) -> String {
     let Checked { on, path, .. } = checked;
-    let when = checked.tick.map(|tick| format!(" at tick {tick}")).unwrap_or_default();
-    let claim = match (checked.question, shown(&checked.is)) {
-        ("exists", _) if checked.is == true => format!("{path} exists"),
+    let (when, moment) = match (checked.tick, checked.until) {
+        (Some(tick), Some(until)) => {
+            (format!(" from tick {tick} to {until}"), format!(" at tick {}", checked.found_at))
+        }
+        (Some(tick), None) => (format!(" at tick {tick}"), String::new()),
+        (None, _) => Default::default(),
+    };
+    let bound = if checked.bound == "is" { String::new() } else { format!("{} ", checked.bound) };
+    let claim = match (checked.question, bound + &shown(&checked.wanted)) {
+        ("exists", _) if checked.wanted == true => format!("{path} exists"),
         ("exists", _) => format!("{path} does not exist"),
         ("calls", count) => format!("calls of {path} are {count}"),
+        ("moves", metres) => format!("{path} moves {metres} m a tick"),
         (_, value) => format!("{path} is {value}"),
     };
     match &checked.found {
         _ if checked.passed => format!("ok    on {on}{when}, {claim}"),
-        Ok(found) => format!("FAIL  on {on}{when}, {claim}: found {}", shown(found)),
+        Ok(found) => format!("FAIL  on {on}{when}, {claim}: found {}{moment}", shown(found)),
         Err(why) => format!("FAIL  on {on}{when}, {claim}: {why}"),
     }
 }

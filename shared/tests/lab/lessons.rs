@@ -1,0 +1,233 @@
+//! The course in `web/lessons`, and the check of a learner's work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use replab_shared::lab::{Hand, Lab, Link, Machine, Report, Verdict};
+use replab_shared::{Command, LESSONS, Scenario};
+
+use crate::{A, B, fire, lab_at};
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/lessons")
+}
+
+fn text_of(number: usize) -> String {
+    fs::read_to_string(folder().join(format!("{}.toml", LESSONS[number - 1].0))).unwrap()
+}
+
+fn lesson(number: usize) -> Scenario {
+    Scenario::parse(&text_of(number)).unwrap()
+}
+
+/// The learner's Lab, when it has run this far.
+fn work_on(number: usize, tick: u32) -> Lab {
+    lab_at(&lesson(number).lesson().unwrap().start, tick)
+}
+
+fn verdict(number: usize, lab: &Lab) -> Verdict {
+    Verdict::of(&lesson(number), lab.scenario()).unwrap()
+}
+
+fn faults(number: usize, lab: &Lab) -> Vec<String> {
+    verdict(number, lab).findings.into_iter().filter_map(|finding| finding.fault).collect()
+}
+
+fn rewrite(lab: &mut Lab, old: &str, new: &str) {
+    assert!(lab.text().contains(old), "{old}");
+    lab.set_text(&lab.text().replace(old, new)).unwrap();
+}
+
+fn set(lab: &mut Lab, on: Machine, path: &str, to: &str) {
+    lab.add_step(on, &[("set", format!("{path:?}")), ("to", to.into())]).unwrap();
+}
+
+#[test]
+fn the_catalogue_names_every_file_by_its_title() {
+    assert_eq!(fs::read_dir(folder()).unwrap().count(), LESSONS.len());
+    for (number, (stem, title)) in (1..).zip(LESSONS) {
+        assert!(stem.starts_with(&format!("{number:02}-")));
+        assert_eq!(lesson(number).title(), Some(title));
+    }
+}
+
+#[test]
+fn in_every_lesson_the_engine_does_what_the_answer_says_and_not_what_another_choice_says() {
+    for number in 1..=LESSONS.len() {
+        let scenario = lesson(number);
+        let (lesson, report) = (scenario.lesson().unwrap(), Report::of(&scenario, false).unwrap());
+        for index in 0..lesson.choices.len() {
+            let verb = if index == lesson.answer { "is" } else { "is not" };
+            let finding = &report.lesson[index];
+            assert_eq!(finding.claim, format!("choice {} {verb} what happens", index + 1));
+            assert_eq!(finding.fault, None, "lesson {number}: {}", finding.claim);
+        }
+        assert!(report.passed() && !report.expectations.is_empty(), "lesson {number}");
+        assert_eq!((scenario.warnings(), lesson.elsewhere.len()), (&[][..], 3), "lesson {number}");
+    }
+}
+
+#[test]
+fn in_every_lesson_the_start_fails_the_goal_and_the_solution_meets_it() {
+    for number in 1..=LESSONS.len() {
+        let start = verdict(number, &work_on(number, 0));
+        assert!(!start.passed() && !start.left_out_changes, "lesson {number}: {start:?}");
+        let solved = lesson(number).lesson().unwrap().task.clone().unwrap().solved;
+        assert_eq!(faults(number, &lab_at(&solved, 0)), [""; 0], "lesson {number}");
+    }
+}
+
+#[test]
+fn a_learners_copy_runs_the_same_and_gives_nothing_away() {
+    for number in 1..=LESSONS.len() {
+        let (lab, whole) = (work_on(number, 80), lab_at(&text_of(number), 80));
+        assert_eq!(crate::machines(&lab), crate::machines(&whole));
+        for secret in ["lesson", "goal", "expect", "answer", "if_true", "solution"] {
+            assert!(!lab.text().contains(secret), "lesson {number} shows {secret}");
+        }
+    }
+}
+
+#[test]
+fn every_stop_points_at_a_variable_that_a_machine_holds_then() {
+    for number in 1..=LESSONS.len() {
+        for stop in &lesson(number).lesson().unwrap().stops {
+            let lab = work_on(number, stop.tick + 1);
+            assert!(lab.value_on(A, &stop.actor, &stop.variable).is_some(), "{stop:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_names_the_machine_the_tick_and_the_value_found() {
+    assert_eq!(
+        faults(3, &work_on(3, 0)),
+        ["On B at tick 100: `Flames.bActive` is `false`, and should be `true`."]
+    );
+    assert_eq!(
+        faults(4, &work_on(4, 0)),
+        ["On A at tick 63: `A.bLightEnabled` is `true`, and should be `false`."]
+    );
+}
+
+#[test]
+fn a_relay_that_is_placed_and_wired_in_the_editor_passes() {
+    let mut lab = work_on(1, 57);
+    let relay = lab.place("NetworkTrigger").unwrap();
+    lab.wire("Plate", &relay).unwrap();
+    assert!(!verdict(1, &lab).passed());
+    lab.wire(&relay, "Sparks").unwrap();
+    assert!(verdict(1, &lab).passed());
+}
+
+#[test]
+fn a_rule_or_a_setting_counts_from_the_start_however_late_it_was_switched() {
+    let mut lab = work_on(11, 400);
+    lab.add_step(Machine::Server, &[("rules", "{ predict_weapons = true }".into())]).unwrap();
+    assert!(verdict(11, &lab).passed());
+    lab.seek(500);
+    lab.add_step(Machine::Server, &[("rules", "{ predict_weapons = false }".into())]).unwrap();
+    assert!(!verdict(11, &lab).passed());
+
+    let mut lab = work_on(12, 400);
+    for (rule, is_on) in [("prediction", false), ("lag_compensation", false), ("prediction", true)] {
+        assert!(!verdict(12, &lab).passed());
+        lab.set_rule(rule, is_on).unwrap();
+    }
+    assert!(verdict(12, &lab).passed() && lab.tick() == 0);
+
+    let mut lab = work_on(2, 330);
+    lab.set_classic(false).unwrap();
+    assert!(verdict(2, &lab).passed());
+    let mut lab = work_on(9, 300);
+    set(&mut lab, Machine::Server, "Gate.bAlwaysRelevant", "true");
+    assert!(verdict(9, &lab).passed());
+}
+
+#[test]
+fn each_technique_but_lag_compensation_is_missed_when_it_is_off() {
+    let unmet = |rules: &str| {
+        let mut lab = work_on(12, 105);
+        lab.add_step(Machine::Server, &[("rules", format!("{{ {rules} }}"))]).unwrap();
+        let findings = verdict(12, &lab).findings.into_iter();
+        findings.filter(|f| f.fault.is_some()).map(|f| f.claim).collect::<Vec<_>>()
+    };
+    assert_eq!(unmet("lag_compensation = false"), [""; 0]);
+    assert_eq!(
+        unmet("lag_compensation = false, prediction = false"),
+        ["B's own keys still act at once"]
+    );
+    assert_eq!(
+        unmet("lag_compensation = false, interpolation = false"),
+        ["A still sees B run smoothly"]
+    );
+}
+
+#[test]
+fn a_task_done_by_hand_counts_whenever_it_was_done() {
+    for tick in [10, 129, 900] {
+        let mut lab = work_on(5, tick);
+        set(&mut lab, B, "A.Health", "999");
+        assert!(!verdict(5, &lab).passed());
+        set(&mut lab, Machine::Server, "A.Health", "999");
+        assert!(verdict(5, &lab).passed(), "at tick {tick}");
+    }
+    let mut lab = work_on(10, 700);
+    for command in [Command::SwitchWeapon(3), Command::Grab] {
+        assert!(!verdict(10, &lab).passed());
+        lab.play(0, &Hand { commands: vec![command], ..Hand::default() }).unwrap();
+        lab.seek(lab.tick() + 30);
+    }
+    assert!(verdict(10, &lab).passed());
+}
+
+#[test]
+fn taking_away_what_shows_the_fault_does_not_pass() {
+    let fails = |number, change: &dyn Fn(&mut Lab)| {
+        let mut lab = work_on(number, 20);
+        change(&mut lab);
+        let verdict = verdict(number, &lab);
+        assert!(!verdict.passed() && verdict.left_out_changes, "lesson {number}: {verdict:?}");
+    };
+    fails(3, &|lab| rewrite(lab, ", join = 70", ""));
+    fails(3, &|lab| rewrite(lab, r#"  { name = "B","#, "  #"));
+    fails(4, &|lab| rewrite(lab, "delay_ms = 300", "delay_ms = 0"));
+    fails(4, &|lab| lab.set_link(0, Link::default()).unwrap());
+    fails(4, &|lab| rewrite(lab, "every = 10", "every = 30"));
+    fails(12, &|lab| rewrite(lab, "fire = true", "fire = false"));
+    fails(1, &|lab| {
+        lab.seek(60);
+        [A, B].into_iter().for_each(|client| fire(lab, client, "sparks"));
+    });
+
+    let without_goal =
+        text_of(3).replace("get = \"Flames.bActive\", is = true", "exists = \"A\", is = true");
+    assert!(!verdict(3, &lab_at(&without_goal, 0)).passed());
+}
+
+#[test]
+fn a_fix_that_only_works_by_luck_is_caught_on_another_seed() {
+    let text = text_of(3)
+        .replace("tick = 100, until = 149", "tick = 149")
+        .replace("jitter_ms = 60", "jitter_ms = 0");
+    let lucky = "simulated event PostBeginPlay() { if (Rand(4) > 0) SetTimer(1.2, false, 'ShowFlames'); }\n";
+    let caught = (0..20).filter_map(|seed| {
+        let lesson = Scenario::parse(&format!("seed = {seed}\n{text}")).unwrap();
+        let mut lab = lab_at(&lesson.lesson().unwrap().start, 0);
+        rewrite(&mut lab, "// Runs on the server.\n", lucky);
+        Verdict::of(&lesson, lab.scenario()).unwrap().findings[2].fault.clone()
+    });
+    assert!(caught.into_iter().any(|fault| fault.contains("That is with `seed = ")));
+}
+
+#[test]
+fn a_script_may_rename_its_class_and_drop_what_the_lesson_checked() {
+    let mut lab = work_on(4, 0);
+    let script = lab.text().split("'''").nth(1).unwrap().replace("Explorer", "Scout");
+    lab.set_script(0, &script.replace("(bNetDirty)", "(!bNetOwner)")).unwrap();
+    assert!(verdict(4, &lab).passed());
+
+    let mut lab = work_on(1, 0);
+    lab.remove("Sparks").unwrap();
+    assert!(faults(1, &lab)[0].ends_with("holds no actor called Sparks."));
+}
