@@ -2,7 +2,7 @@
 
 use super::source::{self, quoted};
 use super::{Lab, Link, Machine, Quality};
-use crate::engine::actor::{self, EVENT, TAG};
+use crate::engine::actor::{self, EVENT, Role, TAG};
 use crate::engine::{ActorId, Level, Placement, Presence, Text, Value, same_name};
 use crate::game::{INVENTORY, NETWORK_TRIGGER, PAWN, PROJECTILE, TRACER};
 use crate::view::Point;
@@ -84,7 +84,8 @@ impl Lab {
         let (_, placed) = self.placement(name).ok()?;
         let class = &level.classes[placed.class];
         let common = [actor::LOCATION.slot, TAG.slot, EVENT.slot, actor::COLOUR.slot];
-        let is_sent = class.presence == Presence::Everywhere && class.replicated(false, false) != 0;
+        let is_sent = class.presence == Presence::Everywhere
+            && placed.values[actor::REMOTE_ROLE.slot] != actor::REMOTE_ROLE.is(Role::None).1;
         let relevancy = [actor::ALWAYS_RELEVANT.slot, actor::NET_CULL_DISTANCE.slot];
         let common = common.into_iter().chain(relevancy.into_iter().filter(|_| is_sent));
         let setting = |slot: usize| {

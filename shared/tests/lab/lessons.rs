@@ -130,7 +130,8 @@ fn a_rule_or_a_setting_counts_from_the_start_however_late_it_was_switched() {
     assert!(!verdict(11, &lab).passed());
 
     let mut lab = work_on(12, 400);
-    for (rule, is_on) in [("prediction", false), ("lag_compensation", false), ("prediction", true)] {
+    for (rule, is_on) in [("prediction", false), ("lag_compensation", false), ("prediction", true)]
+    {
         assert!(!verdict(12, &lab).passed());
         lab.set_rule(rule, is_on).unwrap();
     }
@@ -207,17 +208,13 @@ fn taking_away_what_shows_the_fault_does_not_pass() {
 
 #[test]
 fn a_fix_that_only_works_by_luck_is_caught_on_another_seed() {
-    let text = text_of(3)
-        .replace("tick = 100, until = 149", "tick = 149")
-        .replace("jitter_ms = 60", "jitter_ms = 0");
-    let lucky = "simulated event PostBeginPlay() { if (Rand(4) > 0) SetTimer(1.2, false, 'ShowFlames'); }\n";
-    let caught = (0..20).filter_map(|seed| {
-        let lesson = Scenario::parse(&format!("seed = {seed}\n{text}")).unwrap();
-        let mut lab = lab_at(&lesson.lesson().unwrap().start, 0);
-        rewrite(&mut lab, "// Runs on the server.\n", lucky);
-        Verdict::of(&lesson, lab.scenario()).unwrap().findings[2].fault.clone()
+    let solved = lesson(3).lesson().unwrap().task.clone().unwrap().solved;
+    let lucky = Scenario::parse(&solved.replace("bLit = true", "bLit = Rand(4) > 0")).unwrap();
+    let mut faults = (0..8).filter_map(|seed| {
+        let lesson = Scenario::parse(&format!("seed = {seed}\n{}", text_of(3))).unwrap();
+        Verdict::of(&lesson, &lucky).unwrap().findings.remove(2).fault
     });
-    assert!(caught.into_iter().any(|fault| fault.contains("That is with `seed = ")));
+    assert!(faults.any(|fault| fault.contains("That is with `seed = ")));
 }
 
 #[test]
