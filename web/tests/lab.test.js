@@ -154,6 +154,34 @@ test("a plate that opens a door and starts smoke is built in the Edit tab", asyn
   assert.match(await lab.text(), /name = "Emitter", class = "Emitter".*Effect = "smoke"/);
 });
 
+test("Edit holds the level still, and a click puts a new actor on the floor", async (t) => {
+  const lab = await firstScreenAt(t, 90);
+  await lab.press("Run");
+  await lab.tab("Edit");
+  await lab.choose("Place an actor…", "Crate");
+  await lab.draw();
+  const pane = lab.card("Client B").getByRole("img");
+  const { width, height } = await pane.boundingBox();
+  await pane.click({ position: { x: width / 2, y: height / 2 } });
+  const { server, B } = await lab.machines();
+  assert.ok(Math.hypot(server.Crate.Location[0] - 7.5, server.Crate.Location[1] - 6.75) < 0.2);
+  assert.deepEqual(B.Crate.Location, server.Crate.Location);
+  await lab.page.getByRole("button", { name: "Run" }).waitFor();
+
+  await lab.press("Clear steps");
+  await lab.tab("Compare");
+  await lab.page.getByRole("button", { name: "Pause" }).waitFor();
+  await lab.step(100);
+  assert.equal((await lab.machines()).server.Relay.TriggerCount, 0);
+});
+
+test("the map calls an actor by its name, above its class", async (t) => {
+  const lab = await firstScreenAt(t, 90);
+  await lab.draw();
+  const captions = await lab.card("Client B").locator(".caption").allTextContents();
+  assert.match(captions.join(), /Relay,NetworkTrigger,Sparks,Emitter/);
+});
+
 test("a switch lights up on its owner first, unless weapon prediction is off", async (t) => {
   const lab = await firstScreenAt(t, 90);
   const lit = (title) => lab.card(`Weapons on ${title}`).locator(".lit").allTextContents();
@@ -197,10 +225,14 @@ test("with reduced motion the first screen stands still in mid-story", async (t)
   await page.getByText("will hear in").waitFor();
 });
 
-test("on a phone nothing is wider than the screen", async (t) => {
+test("on a phone none of the narration is cut off", async (t) => {
   const lab = await openLab(t, await hostStatically(t), { viewport: { width: 390, height: 844 } });
-  for (const name of await lab.page.getByRole("tab").allTextContents()) {
-    await lab.tab(name);
-    assert.equal(await lab.page.evaluate(() => document.documentElement.scrollWidth), 390, name);
+  await lab.tab("Cast");
+  await lab.type("Event", "sparks");
+  await lab.press("Fire");
+  for (const ticks of [1, 150]) {
+    await lab.step(ticks);
+    const line = lab.page.locator(".narration > p");
+    assert.equal(await line.evaluate((p) => p.scrollHeight - p.clientHeight), 0);
   }
 });

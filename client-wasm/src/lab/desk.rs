@@ -31,9 +31,11 @@ pub struct Desk {
     /// What has been typed into the Scenario tab and not yet applied.
     pub(super) unapplied: RwSignal<Option<String>>,
     pub(super) workbench: Workbench,
-    /// The clients that have a pane.
+    /// The clients that have a pane, which for a host is the server's.
     pub guests: Watch<Vec<Guest>>,
     pub is_paused: RwSignal<bool>,
+    /// It is paused by `hold`, and not because anybody asked.
+    is_held: StoredValue<bool>,
     /// None until somebody chooses one, so that the Lab may.
     pub(super) chosen_speed: RwSignal<Option<f64>>,
     pub(super) usual_speed: RwSignal<f64>,
@@ -70,6 +72,7 @@ impl Desk {
                 lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()
             }),
             is_paused: RwSignal::new(false),
+            is_held: StoredValue::new(false),
             chosen_speed: RwSignal::default(),
             usual_speed: RwSignal::new(1.0),
             time: RwSignal::default(),
@@ -126,7 +129,7 @@ impl Desk {
     pub fn edit(self, edit: impl FnOnce(&mut Lab) -> Result<(), String>) {
         let refusal = self.rewrite(edit).err();
         // At tick 0 no client has the level yet, so a pause there would show nothing.
-        self.is_paused.update(|is_paused| *is_paused &= refusal.is_some());
+        self.is_paused.update(|is_paused| *is_paused &= refusal.is_some() || self.is_editing());
         self.notice.set(refusal);
     }
 
@@ -155,6 +158,10 @@ impl Desk {
         self.notice.set(None);
         self.usual_speed.set(1.0);
         self.seek(0);
+        if self.is_editing() {
+            self.lab.write_value().settle();
+            self.hold();
+        }
     }
 
     pub(super) fn reframe(self) {
@@ -217,8 +224,23 @@ impl Desk {
     }
 
     pub fn pause(self) {
+        self.is_held.set_value(false);
         self.is_paused.set(true);
         self.glanced.notify();
+    }
+
+    /// Pauses until `end_hold`, unless somebody asks for a pause meanwhile.
+    pub(super) fn hold(self) {
+        if !self.is_paused.get_untracked() {
+            self.pause();
+            self.is_held.set_value(true);
+        }
+    }
+
+    pub(super) fn end_hold(self) {
+        if std::mem::take(&mut *self.is_held.write_value()) {
+            self.is_paused.set(false);
+        }
     }
 
     pub(super) fn speed(self) -> f64 {
@@ -240,19 +262,38 @@ impl Desk {
 
     /// The machines in the order of their panes: some clients, the server, the other clients.
     pub fn machines(self) -> Vec<Machine> {
+        let side = |is_left| self.clients_beside(is_left).into_iter().map(Machine::Client);
+        side(true).chain([Machine::Server]).chain(side(false)).collect()
+    }
+
+    /// The clients with panes of their own on one side of the server.
+    pub(super) fn clients_beside(self, is_left: bool) -> Vec<usize> {
         let guests = self.guests.read();
-        let side = |first| guests.iter().skip(first).step_by(2).map(|g| Machine::Client(g.index));
-        side(0).chain([Machine::Server]).chain(side(1)).collect()
+        let side = guests.iter().skip(usize::from(!is_left)).step_by(2);
+        side.filter(|guest| !guest.is_host).map(|guest| guest.index).collect()
+    }
+
+    /// The client that plays at a machine. At the server that is the host, if there is one.
+    pub fn player_at(self, machine: Machine) -> Option<usize> {
+        match machine {
+            Machine::Client(client) => Some(client),
+            Machine::Server => self.guests.read().iter().find(|g| g.is_host).map(|g| g.index),
+        }
     }
 
     pub fn guest(self, client: usize) -> Option<Guest> {
         self.guests.read().iter().find(|guest| guest.index == client).cloned()
     }
 
-    /// "Server", or such as "Client A".
+    /// Such as "Server", "Client A" or "Host A".
     pub fn title(self, machine: Machine) -> String {
-        let Machine::Client(client) = machine else { return "Server".into() };
-        self.guest(client).map_or("Left".into(), |guest| format!("Client {}", guest.name))
+        match (machine, self.player_at(machine).and_then(|client| self.guest(client))) {
+            (Machine::Server, None) => "Server".into(),
+            (Machine::Server, Some(_)) => "Listen server".into(),
+            (_, None) => "Left".into(),
+            (_, Some(guest)) if guest.is_host => format!("Host {}", guest.name),
+            (_, Some(guest)) => format!("Client {}", guest.name),
+        }
     }
 
     /// An inline style that gives an element the machine's colour as `--seat`.

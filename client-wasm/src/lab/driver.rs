@@ -16,10 +16,18 @@ pub struct Driver {
 }
 
 impl Desk {
+    /// The machine that a client plays at.
+    pub(super) fn home(self, client: usize) -> Machine {
+        self.peek(|lab| lab.run().home(Machine::Client(client)))
+    }
+
+    pub(super) fn is_played(self, machine: Machine) -> bool {
+        self.playing.get().is_some_and(|client| self.player_at(machine) == Some(client))
+    }
+
     /// Gives a client to the keyboard and mouse.
     pub fn play(self, client: usize) {
-        let pane =
-            self.screens.read_value().pane(Machine::Client(client)).map(|p| p.element().clone());
+        let pane = self.screens.read_value().pane(self.home(client)).map(|p| p.element().clone());
         let Some(pane) = pane.filter(|_| self.playing.get_untracked() != Some(client)) else {
             return;
         };
@@ -76,7 +84,7 @@ impl Desk {
         }
         let (client, input) = driver.input.as_ref()?;
         let screens = self.screens.read_value();
-        let aim = input.aim(|pointer| screens.way_to(Machine::Client(*client), pointer));
+        let aim = input.aim(|pointer| screens.way_to(self.home(*client), pointer));
         let (client, intent) = (*client, input.take(aim));
         let mut hand = Hand {
             movement: intent.movement.into(),

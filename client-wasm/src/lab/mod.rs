@@ -3,8 +3,10 @@
 mod address;
 mod desk;
 mod driver;
+mod keys;
 mod machine;
 mod page;
+mod picking;
 mod pointer;
 mod screens;
 mod share;

@@ -31,9 +31,12 @@ pub fn page() -> View {
     let machines = [side(desk, true), machine::card(desk, Machine::Server), side(desk, false)];
     let time = [transport::transport(desk), timeline::timeline(desk)];
     let main = el("main.lab")
-        .live_class("crowded", move || desk.guests.read().len() > 2)
+        .live_class("crowded", move || {
+            [true, false].iter().any(|side| desk.clients_beside(*side).len() > 1)
+        })
+        .live_class("editing", move || desk.tab.get() == "Edit")
         .live_class("tall", move || tabs::is_tall(desk))
-        .child(el("h1").live_text(move || title.get().unwrap_or("The Lab".into())))
+        .child(el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into())))
         .child(narration(desk))
         .child(notice(desk))
         .child(el("div.machines").children(machines))
@@ -82,14 +85,10 @@ fn notice(desk: Desk) -> View {
 
 /// The clients on one side of the server, each with its wire.
 fn side(desk: Desk, is_left: bool) -> View {
-    let clients = move || {
-        let guests = desk.guests.read();
-        guests.iter().skip(usize::from(!is_left)).step_by(2).map(|guest| guest.index).collect()
-    };
     let berth = move |&client: &usize| {
         let (card, wire) =
             (machine::card(desk, Machine::Client(client)), wire::wire(desk, client, is_left));
         el("div.berth").children(if is_left { [card, wire] } else { [wire, card] })
     };
-    el("div.side").child(each(clients, berth))
+    el("div.side").child(each(move || desk.clients_beside(is_left), berth))
 }

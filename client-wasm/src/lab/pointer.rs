@@ -1,5 +1,5 @@
 //! The pointer over a pane that is not being played: a click picks an actor or takes the client, and
-//! a drag pans or, in the Edit tab, moves an actor.
+//! a drag pans. In the Edit tab, dragging an actor moves it, as does a click on the floor.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -49,12 +49,8 @@ fn position(event: &MouseEvent) -> Vec2 {
     vec2(event.client_x() as f32, event.client_y() as f32)
 }
 
-fn is_editing(desk: Desk) -> bool {
-    desk.tab.get_untracked() == "Edit"
-}
-
 fn begin(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
-    if event.button() != 0 || desk.playing.get_untracked().map(Machine::Client) == Some(machine) {
+    if event.button() != 0 || untrack(|| desk.is_played(machine)) {
         return;
     }
     let (screens, last) = (desk.screens.read_value(), position(event));
@@ -74,7 +70,7 @@ fn drag(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Pre
         return;
     }
     let mut screens = desk.screens.write_value();
-    match press.held.as_ref().filter(|_| is_editing(desk)) {
+    match press.held.as_ref().filter(|_| desk.is_editing()) {
         Some((_, grip)) => {
             screens.drop_point = screens.floor_under(machine, now).map(|at| at + *grip)
         }
@@ -83,23 +79,20 @@ fn drag(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Pre
     press.last = now;
 }
 
-fn end(desk: Desk, machine: Machine, _: &MouseEvent, press: &mut Option<Press>) {
+fn end(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
     let Some(Press { held, is_drag, .. }) = press.take() else { return };
     let drop_point = desk.screens.write_value().drop_point.take();
-    match (held, drop_point, machine) {
+    let floor = desk.screens.read_value().floor_under(machine, position(event));
+    match (held, drop_point, untrack(|| desk.player_at(machine))) {
         (Some((name, _)), Some(at), _) => {
-            desk.edit(|lab| lab.move_to(&name, at.into()));
-            desk.picked.set(name);
+            desk.pick(name);
+            desk.move_picked(at);
         }
         _ if is_drag => {}
-        (Some((name, _)), ..) => {
-            desk.picked.set(name);
-            if !["Edit", "Cast"].contains(&desk.tab.get_untracked()) {
-                desk.tab.set("Compare");
-            }
-        }
-        (None, _, Machine::Client(client)) => desk.play(client),
-        (None, _, Machine::Server) => desk.let_go(),
+        (Some((name, _)), ..) => desk.pick(name),
+        _ if desk.is_editing() => floor.into_iter().for_each(|at| desk.move_picked(at)),
+        (None, _, Some(client)) => desk.play(client),
+        (None, _, None) => desk.let_go(),
     }
 }
 

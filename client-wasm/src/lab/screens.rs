@@ -24,13 +24,15 @@ pub struct Screens {
     is_unfitted: bool,
     /// The Lab has jumped since the panes' last scene.
     pub is_stale: bool,
-    pub shows_names: bool,
+    /// 1 is full speed, and 0 a pause.
+    speed: f32,
     /// Where an actor that is being dragged would land.
     pub drop_point: Option<Vec2>,
 }
 
 impl Screens {
-    pub fn add(&mut self, machine: Machine, pane: Pane) {
+    pub fn add(&mut self, machine: Machine, mut pane: Pane) {
+        pane.shows_names = true;
         self.panes.retain(|(other, _)| *other != machine);
         self.panes.push((machine, pane));
         self.is_stale = true;
@@ -38,6 +40,12 @@ impl Screens {
 
     pub fn pane(&self, machine: Machine) -> Option<&Pane> {
         self.panes.iter().find(|(of, _)| *of == machine).map(|(_, pane)| pane)
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        // A running picture holds back quick changes, and a still one must show the truth.
+        self.is_stale |= speed == 0.0 && self.speed != 0.0;
+        self.speed = speed;
     }
 
     /// Shows each pane the tick that has just run.
@@ -49,6 +57,7 @@ impl Screens {
             if is_client && shows_ghosts {
                 scene.add_ghosts(&server);
             }
+            pane.speed = self.speed;
             pane.push(run.tick().saturating_sub(1), scene);
         }
     }
@@ -69,13 +78,13 @@ impl Screens {
         }
     }
 
-    pub fn draw(&mut self, stage: &mut Stage, time: f64, picked: &str, playing: Option<usize>) {
+    pub fn draw(&mut self, stage: &mut Stage, time: f64, picked: &str, playing: Option<Machine>) {
         self.panes.retain(|(_, pane)| pane.element().is_connected());
         self.panes.iter_mut().for_each(|(_, pane)| pane.seek(time));
         if std::mem::take(&mut self.is_unfitted) {
             self.crop_to_wiring();
         }
-        if let Some(pawn) = playing.and_then(|c| self.pane(Machine::Client(c))?.own_position()) {
+        if let Some(pawn) = playing.and_then(|machine| self.pane(machine)?.own_position()) {
             self.keep_in_view(pawn);
         }
         let camera = self.camera();
@@ -83,7 +92,6 @@ impl Screens {
             let things = pane.scene().into_iter().flat_map(|scene| &scene.things);
             let thing = things.rev().find(|thing| *thing.name == *picked);
             pane.ring = self.drop_point.or(thing.map(|thing| thing.at.into()));
-            pane.shows_names = self.shows_names;
             pane.draw(stage, camera, None);
         }
     }
@@ -127,6 +135,14 @@ impl Screens {
         self.view = Rect::new(centre.x - size.x / 2.0, centre.y - size.y / 2.0, size.x, size.y);
     }
 
+    /// Pans to a point of the floor if it is out of sight.
+    pub fn bring_into_view(&mut self, at: Vec2) {
+        let Camera { centre, scale } = self.camera();
+        if ((at - centre).abs() * scale).cmpgt(self.window() / 2.0).any() {
+            self.view = self.view.offset(at - centre);
+        }
+    }
+
     /// Zooms in if things are too small to play with.
     pub fn come_closer(&mut self) {
         let factor = LEAST_SCALE_TO_PLAY / self.camera().scale;
@@ -166,7 +182,7 @@ impl Screens {
                 Shape::Wall { size } | Shape::Door { size, .. } => {
                     (offset - Vec2::from(size) / 2.0).max(Vec2::ZERO).length() + reach * 0.7
                 }
-                Shape::Emitter { spawned: true, .. } | Shape::Tracer { .. } => f32::INFINITY,
+                _ if !is_pickable(thing) => f32::INFINITY,
                 _ => offset.length(),
             }
         };
@@ -174,4 +190,8 @@ impl Screens {
             self.pane(machine)?.scene()?.things.iter().filter(|thing| distance(thing) < reach);
         near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
+}
+
+pub fn is_pickable(thing: &Thing) -> bool {
+    !matches!(thing.shape, Shape::Emitter { spawned: true, .. } | Shape::Tracer { .. })
 }

@@ -22,11 +22,10 @@ pub fn start_clock(desk: Desk) {
     open_stage(move |stage| {
         let now = browser::now();
         let seconds = (now - std::mem::replace(&mut last_frame, now)).min(LONGEST_FRAME_SECONDS);
-        if desk.is_paused.get_untracked() {
-            progress = 1.0;
-        } else {
-            progress += seconds * untrack(|| desk.speed()) * f64::from(TICKS_PER_SECOND);
-        }
+        let speed = untrack(|| if desk.is_paused.get() { 0.0 } else { desk.speed() });
+        desk.screens.write_value().set_speed(speed as f32);
+        let due = seconds * speed * f64::from(TICKS_PER_SECOND);
+        progress = if speed == 0.0 { 1.0 } else { progress + due };
         // A scenario that is too heavy to keep up with runs slowly, and leaves the page usable.
         while progress > 1.0 {
             desk.step();
@@ -39,7 +38,7 @@ pub fn start_clock(desk: Desk) {
             desk.time.set(time);
         }
         let (picked, playing) = (desk.picked.read_untracked(), desk.playing.get_untracked());
-        desk.screens.write_value().shows_names = desk.tab.get_untracked() == "Edit";
+        let playing = playing.map(|client| desk.home(client));
         desk.screens.write_value().draw(stage, time, &picked, playing);
     });
 }

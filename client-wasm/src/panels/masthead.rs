@@ -17,5 +17,5 @@ pub fn masthead(current: &str, actions: View) -> View {
     el("header.masthead")
         .child(el("a.brand").attr("href", "./").text("Replab"))
         .child(el("nav").named("Pages").children(PAGES.iter().map(link)))
-        .child(el("div.actions").child(actions))
+        .child(el("div.actions").child(el("display-switches")).child(actions))
 }

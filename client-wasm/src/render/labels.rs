@@ -18,6 +18,10 @@ const LEAST_SCALE_FOR_SIGNS: f32 = 12.0;
 pub enum Kind {
     Sign,
     Caption,
+    /// Below a caption that gives a name: what kind of thing that is.
+    Class,
+    /// Likewise, that this machine does not hold it.
+    Absence,
     Count,
     Initial,
     Name,
@@ -33,6 +37,8 @@ impl Kind {
         match self {
             Self::Sign => "label sign",
             Self::Caption => "label caption",
+            Self::Class => "label caption second class",
+            Self::Absence => "label caption second",
             Self::Count => "label count",
             Self::Initial => "label initial",
             Self::Name => "label name",
@@ -79,7 +85,7 @@ impl Labels {
     /// `at` is a point of the floor.
     pub fn put(&mut self, key: u64, kind: Kind, at: Vec2, text: &str) {
         let least_scale = match kind {
-            Kind::Caption => LEAST_SCALE_FOR_CAPTIONS,
+            Kind::Caption | Kind::Class | Kind::Absence => LEAST_SCALE_FOR_CAPTIONS,
             Kind::Sign => LEAST_SCALE_FOR_SIGNS,
             _ => 0.0,
         };

@@ -3,6 +3,8 @@
 
 mod art;
 mod camera;
+mod description;
+mod flashes;
 mod form;
 mod labels;
 mod painter;

@@ -6,10 +6,14 @@ use web_sys::Element;
 
 use super::art;
 use super::camera::Camera;
+use super::description::describe;
 use super::labels::{Kind, Labels};
 use super::particles::Emitters;
 use super::stage::{Stage, bounds_of};
 use super::timeline::Timeline;
+
+/// While the game runs, its text is written again this often.
+const TICKS_PER_DESCRIPTION: u32 = 15;
 
 /// A pane has no clock. Its owner gives it a scene after each tick with [`push`](Self::push), and
 /// in each frame calls [`seek`](Self::seek) and then [`draw`](Self::draw). Time is the game's, so
@@ -19,8 +23,12 @@ pub struct Pane {
     pub differing: Vec<u64>,
     /// A point of the floor to draw a ring round.
     pub ring: Option<Vec2>,
-    /// Captions give each actor's name, and not its kind.
+    /// Captions give each actor's name, above its kind.
     pub shows_names: bool,
+    /// How fast its owner runs the game: 1 is full speed, and 0 a pause.
+    pub speed: f32,
+    /// The tick that its text tells of.
+    described: Option<u32>,
     element: Element,
     bounds: Rect,
     timeline: Timeline,
@@ -36,6 +44,8 @@ impl Pane {
             differing: Vec::new(),
             ring: None,
             shows_names: false,
+            speed: 1.0,
+            described: None,
             element: element.clone(),
             bounds: bounds_of(element),
             timeline: Timeline::default(),
@@ -50,13 +60,15 @@ impl Pane {
         if self.timeline.latest().is_some_and(|(latest, _)| latest.wrapping_add(1) != tick) {
             self.clear();
         }
-        self.emitters.observe(tick, &scene);
-        self.timeline.push(tick, scene);
+        self.timeline.push(tick, scene, self.speed);
+        if let Some((_, shown)) = self.timeline.latest() {
+            self.emitters.observe(tick, shown, self.speed);
+        }
     }
 
     /// Forgets its past, as when another one is about to be pushed.
     pub fn clear(&mut self) {
-        (self.timeline, self.emitters) = Default::default();
+        (self.timeline, self.emitters, self.described) = Default::default();
     }
 
     /// The latest scene.
@@ -93,8 +105,19 @@ impl Pane {
         camera.to_floor(pointer - self.bounds.point(), self.size())
     }
 
+    /// Keeps the element's name for screen readers in step with the picture.
+    fn describe(&mut self) {
+        let Some((tick, scene)) = self.timeline.latest() else { return };
+        let patience = if self.speed == 0.0 { 1 } else { TICKS_PER_DESCRIPTION };
+        if self.described.is_none_or(|described| tick.abs_diff(described) >= patience) {
+            self.described = Some(tick);
+            _ = self.element.set_attribute("aria-label", &describe(scene));
+        }
+    }
+
     /// `own_aim`, in radians, turns the player's pawn without waiting for a tick.
     pub fn draw(&mut self, stage: &mut Stage, camera: Camera, own_aim: Option<f32>) {
+        self.describe();
         let viewport = stage.viewport(self.bounds);
         if viewport.size().min_element() < 1.0 {
             return;

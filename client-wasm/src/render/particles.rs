@@ -11,15 +11,15 @@ use macroquad::math::Vec2;
 use replab_shared::view::{Effect, Particles, Scene, Shape, Thing};
 
 use super::art::effects::{self, Plume};
+use super::flashes::FLASH_TICKS;
 use super::painter::Painter;
 
 /// No particle lives longer.
 const MEMORY_TICKS: f64 = 60.0;
 /// The most that a pane draws in a frame.
 const MOST_PARTICLES: usize = 12_000;
-/// Bursts that come closer together than this are shown as one, so that nothing flashes more than
-/// three times a second, not even when a latecomer replays forty.
-const BURST_GAP_TICKS: f64 = 10.0;
+/// Bursts this near each other, in metres, flash as one emitter would.
+const SAME_SPOT: f32 = 1.0;
 
 struct Source {
     at: Vec2,
@@ -28,19 +28,26 @@ struct Source {
     /// When it was emitting. The last run ends at infinity while it still is.
     runs: VecDeque<Range<f64>>,
     bursts: VecDeque<f64>,
+    /// It has burst, and that has not been shown yet.
+    owes_burst: bool,
     last_seen: f64,
 }
 
 #[derive(Default)]
 pub struct Emitters {
     sources: BTreeMap<u64, Source>,
+    /// Where and when bursts began that are too recent to be followed by another.
+    flashes: Vec<(Vec2, f64)>,
     has_past: bool,
 }
 
 impl Emitters {
-    /// Notes what the emitters did in the tick that ended with this scene.
-    pub fn observe(&mut self, tick: u32, scene: &Scene) {
-        let now = f64::from(tick) - 1.0;
+    /// Notes what the emitters did in the tick that ended with this scene. Bursts in quick
+    /// succession are shown as one, as when a latecomer replays forty.
+    pub fn observe(&mut self, tick: u32, scene: &Scene, speed: f32) {
+        let (now, gap) = (f64::from(tick) - 1.0, f64::from(FLASH_TICKS * speed.max(1.0)));
+        self.flashes.retain(|(_, began)| now - began < gap);
+        let earlier = self.flashes.len();
         for (thing, state) in scene.things.iter().filter_map(|t| Some((t, particles_of(t)?))) {
             let source = self.sources.entry(thing.key).or_insert_with(|| Source {
                 at: thing.at.into(),
@@ -48,11 +55,19 @@ impl Emitters {
                 state: Particles { active: false, bursts: 0, ..state },
                 runs: VecDeque::new(),
                 bursts: VecDeque::new(),
+                owes_burst: false,
                 last_seen: now,
             });
             // Whatever the first scene shows began long ago.
-            source.change(state, if self.has_past { now } else { now - MEMORY_TICKS });
+            let began = if self.has_past { now } else { now - MEMORY_TICKS };
+            source.change(state, began);
             (source.at, source.colour) = (thing.at.into(), thing.colour.clone());
+            let is_near = |(at, _): &(Vec2, f64)| at.distance(source.at) < SAME_SPOT;
+            if source.owes_burst && !self.flashes[..earlier].iter().any(is_near) {
+                source.owes_burst = false;
+                source.bursts.push_back(began);
+                self.flashes.push((source.at, began));
+            }
             source.last_seen = now;
         }
         self.has_past = true;
@@ -80,12 +95,10 @@ impl Source {
         if state.resets != was.resets {
             self.runs.clear();
             self.bursts.clear();
-            (was.active, was.bursts) = (false, 0);
+            (was.active, was.bursts, self.owes_burst) = (false, 0, false);
         }
-        let rested = self.bursts.back().is_none_or(|last| now - last >= BURST_GAP_TICKS);
-        if state.bursts > was.bursts && rested {
-            self.bursts.push_back(now);
-        }
+        let rested = self.bursts.back().is_none_or(|last| now - last >= f64::from(FLASH_TICKS));
+        self.owes_burst |= state.bursts > was.bursts && rested;
         match (was.active, state.active, self.runs.back_mut()) {
             (false, true, _) => self.runs.push_back(now..f64::INFINITY),
             (true, false, Some(run)) => run.end = now,
@@ -164,7 +177,7 @@ mod tests {
                 held: true,
                 shape: Shape::Emitter { particles, spawned: false },
             };
-            emitters.observe(tick, &Scene { things: vec![thing], ..Scene::default() });
+            emitters.observe(tick, &Scene { things: vec![thing], ..Scene::default() }, 1.0);
         }
         emitters.sources[&1].bursts.iter().copied().collect()
     }
@@ -175,8 +188,8 @@ mod tests {
     }
 
     #[test]
-    fn a_reset_clears_old_bursts_and_shows_one_that_followed_it() {
-        assert_eq!(bursts_shown([(0, 0), (5, 0), (1, 1)]), [2.0]);
+    fn a_reset_clears_old_bursts_and_one_that_followed_it_waits_its_turn() {
+        assert_eq!(bursts_shown([(0, 0), (5, 0)].into_iter().chain([(1, 1); 20])), [11.0]);
     }
 
     #[test]

@@ -6,11 +6,13 @@ use std::f32::consts::{PI, TAU};
 use macroquad::math::Vec2;
 use replab_shared::view::{LOWER_TICKS, Pawn, RAISE_TICKS, Shape, Thing, WeaponState};
 
+use super::flashes::FLASH_TICKS;
+
 /// Further than anything travels in a tick, so it was put there.
 const TELEPORT_METRES: f32 = 2.5;
-const SLIDE_TICKS: f32 = 5.0;
+const SLIDE_TICKS: f32 = FLASH_TICKS / 2.0;
 const PULSE_TICKS: f32 = 14.0;
-const RECOIL_TICKS: f32 = 6.0;
+const RECOIL_TICKS: f32 = FLASH_TICKS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
@@ -25,6 +27,8 @@ pub struct Pose {
     pub recoil: f32,
     /// Ticks since it appeared or, for a pawn, since its emote began or it died or came back.
     pub age: f32,
+    /// For how many more ticks at full speed its colour and light stay as they are.
+    pub hold: f32,
 }
 
 impl Pose {
@@ -38,14 +42,15 @@ impl Pose {
         Self { at: thing.at.into(), angle, extent: full_extent(&thing.shape), ..Self::default() }
     }
 
-    /// The pose one tick on. `shot_nearby` says that a shot has just appeared beside it.
-    pub fn next(self, was: &Thing, thing: &Thing, shot_nearby: bool) -> Self {
-        let rest = Self::first(thing);
-        let slide = (rest.extent - self.extent).clamp(-1.0 / SLIDE_TICKS, 1.0 / SLIDE_TICKS);
+    /// The pose one tick on. `shot_nearby` says that a shot has just appeared beside it. Above
+    /// full speed, what could flash takes as long on screen as it does at full speed.
+    pub fn next(self, was: &Thing, thing: &Thing, shot_nearby: bool, speed: f32) -> Self {
+        let (rest, step) = (Self::first(thing), 1.0 / speed.max(1.0));
+        let slide = (rest.extent - self.extent).clamp(-step / SLIDE_TICKS, step / SLIDE_TICKS);
         let mut pose = Self {
             extent: self.extent + slide,
-            pulse: (self.pulse - 1.0 / PULSE_TICKS).max(0.0),
-            recoil: (self.recoil - 1.0 / RECOIL_TICKS).max(0.0),
+            pulse: (self.pulse - step / PULSE_TICKS).max(0.0),
+            recoil: (self.recoil - step / RECOIL_TICKS).max(0.0),
             age: self.age + 1.0,
             ..rest
         };
@@ -55,7 +60,7 @@ impl Pose {
         }
         if let (Shape::Pawn(was), Shape::Pawn(pawn)) = (&was.shape, &thing.shape) {
             pose.extent = raised(self.extent, was, pawn);
-            if is_firing(pawn) && pose.recoil == 0.0 && (shot_nearby || !is_firing(was)) {
+            if is_firing(pawn) && pose.recoil < 0.01 && (shot_nearby || !is_firing(was)) {
                 pose.recoil = 1.0;
             }
             if (was.anim, was.dead) != (pawn.anim, pawn.dead) {
@@ -79,6 +84,7 @@ impl Pose {
             pulse: blend(self.pulse, later.pulse).max(later.pulse),
             recoil: blend(self.recoil, later.recoil).max(later.recoil),
             age: blend(self.age, later.age).min(later.age),
+            hold: later.hold,
         }
     }
 }

@@ -26,14 +26,15 @@ pub fn open_stage(mut frame: impl FnMut(&mut Stage) + 'static) {
     };
     macroquad::Window::from_config(config, async move {
         let canvas = document().get_element_by_id("glcanvas").expect("the page has a canvas");
-        let dark = media_query("(prefers-color-scheme: dark)");
+        let root = document().document_element().expect("the page has a root");
+        let theme = || root.get_attribute("data-theme");
         let calm = media_query("(prefers-reduced-motion: reduce)");
-        let mut was_dark = dark();
+        let mut painted_theme = theme();
         let painter = Painter::new(Palette::from_style_sheet());
         let mut stage = Stage { painter, bounds: Rect::default() };
         loop {
-            if dark() != was_dark {
-                was_dark = dark();
+            if theme() != painted_theme {
+                painted_theme = theme();
                 stage.painter.palette = Palette::from_style_sheet();
             }
             stage.painter.calm = calm();

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use macroquad::math::Vec2;
 use replab_shared::view::{Scene, Shape, Thing};
 
+use super::flashes::{FLASH_TICKS, hold_look};
 use super::pose::Pose;
 
 /// Two to blend, and one more for a tick that was run early.
@@ -57,22 +58,28 @@ impl Timeline {
         self.own.map(|pose| pose.at)
     }
 
-    /// Adds the scene of the tick after the latest.
-    pub fn push(&mut self, tick: u32, scene: Scene) {
+    /// Adds the scene of the tick after the latest. `speed` is 1 for full speed, and 0 in a pause.
+    pub fn push(&mut self, tick: u32, mut scene: Scene, speed: f32) {
         let before = |thing: &Thing| self.frames.back()?.figure(thing.key);
         let new_shots: Vec<Vec2> = (scene.things.iter())
             .filter(|thing| matches!(thing.shape, Shape::Projectile { .. } | Shape::Tracer { .. }))
             .filter(|thing| before(thing).is_none())
             .map(|thing| thing.at.into())
             .collect();
-        let pose = |thing: &Thing| match before(thing) {
+        // Above full speed they would be nothing but a flicker.
+        scene.things.retain(|thing| speed <= 1.0 || !matches!(thing.shape, Shape::Tracer { .. }));
+        let pose = |thing: &mut Thing| match before(thing) {
             Some(was) => {
                 let shot = new_shots.iter().any(|at| at.distance(was.pose.at) < MUZZLE_REACH);
-                was.pose.next(was.thing, thing, shot)
+                let hold = (was.pose.hold - 1.0 / speed).max(0.0);
+                let has_changed = hold_look(thing, was.thing, hold == 0.0);
+                let hold = if has_changed { FLASH_TICKS / 2.0 } else { hold };
+                Pose { hold, ..was.pose.next(was.thing, thing, shot, speed) }
             }
             None => Pose::first(thing),
         };
-        let poses = scene.things.iter().enumerate().map(|(i, t)| (t.key, (i, pose(t)))).collect();
+        let poses =
+            scene.things.iter_mut().enumerate().map(|(i, t)| (t.key, (i, pose(t)))).collect();
         if self.frames.len() == KEPT {
             self.frames.pop_front();
         }
@@ -147,21 +154,21 @@ mod tests {
     #[test]
     fn a_step_is_blended_and_a_teleport_is_not() {
         let mut timeline = Timeline::default();
-        timeline.push(0, scene(0.0, 0.0));
+        timeline.push(0, scene(0.0, 0.0), 1.0);
         timeline.seek(0.0);
-        timeline.push(1, scene(1.0, 1.0));
+        timeline.push(1, scene(1.0, 1.0), 1.0);
         assert_eq!(drawn(&mut timeline, 0.25), [0.25, 0.25]);
-        timeline.push(2, scene(20.0, 20.0));
+        timeline.push(2, scene(20.0, 20.0), 1.0);
         assert_eq!(drawn(&mut timeline, 1.25), [20.0, 20.0]);
     }
 
     #[test]
     fn an_early_tick_moves_the_player_at_once_and_leaves_the_others_pace_alone() {
         let mut timeline = Timeline::default();
-        timeline.push(0, scene(0.0, 0.0));
-        timeline.push(1, scene(0.0, 1.0));
+        timeline.push(0, scene(0.0, 0.0), 1.0);
+        timeline.push(1, scene(0.0, 1.0), 1.0);
         assert_eq!(drawn(&mut timeline, 0.0), [0.0, 0.0]);
-        timeline.push(2, scene(1.0, 2.0));
+        timeline.push(2, scene(1.0, 2.0), 1.0);
         assert_eq!(drawn(&mut timeline, 0.5), [0.25, 0.5]);
         assert_eq!(drawn(&mut timeline, 2.0), [1.0, 2.0]);
     }

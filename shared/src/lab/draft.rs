@@ -30,6 +30,13 @@ pub(super) fn recorded(text: &str) -> impl Iterator<Item = source::Item> {
     steps.into_iter().filter(move |step| marker.is_some_and(|marker| step.span.start > marker))
 }
 
+/// Empties the list of steps, whose comments go with it.
+pub(super) fn remove_steps(text: &mut String) {
+    let steps = source::list(text, "step").into_iter().map(|step| step.span);
+    *text = source::without(text, steps).replace(MARKER, "");
+    source::set_top(text, "step", "[]");
+}
+
 impl Draft {
     pub fn read(text: &str) -> Result<Self, ScenarioError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");

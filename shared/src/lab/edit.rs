@@ -1,7 +1,7 @@
 //! Changing the level and the cast. Each change is made to the text, which is then read again.
 
 use super::source::{self, quoted};
-use super::{Lab, Link, Machine, Quality};
+use super::{Lab, Link, Machine, Quality, draft};
 use crate::engine::actor::{self, EVENT, Role, TAG};
 use crate::engine::{ActorId, Level, Placement, Presence, Text, Value, same_name};
 use crate::game::{INVENTORY, NETWORK_TRIGGER, PAWN, PROJECTILE, TRACER};
@@ -174,6 +174,8 @@ impl Lab {
 
     /// Moves a placed actor, or the spot where a client starts.
     pub fn move_to(&mut self, name: &str, to: Point) -> Edited {
+        let floor = self.scenario().level.floor.metres();
+        let to = [0, 1].map(|axis| to[axis].clamp(0.0, floor[axis] as f32));
         match self.scenario().clients.iter().position(|client| same_name(&client.name, name)) {
             Some(index) => {
                 self.rewrite(|text| source::set(text, "client", index, "location", &pair(to)))
@@ -221,6 +223,25 @@ impl Lab {
             let span = source::list(text, "actor").swap_remove(index).span;
             text.replace_range(span, "");
         })
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.scenario().steps.is_empty()
+    }
+
+    /// Leaves the level and the clients, with nothing happening to them.
+    pub fn remove_steps(&mut self) -> Edited {
+        self.rewrite(draft::remove_steps)
+    }
+
+    /// Runs on until the clients that are there from the start can show the level.
+    pub fn settle(&mut self) {
+        const MOST_TICKS: u32 = 3 * crate::TICKS_PER_SECOND;
+        while self.tick() < MOST_TICKS
+            && self.guests().iter().any(|guest| guest.join == 0 && !guest.is_playing)
+        {
+            self.advance();
+        }
     }
 
     /// Adds a client that joins now, and returns its name.

@@ -14,7 +14,7 @@ pub struct Scene {
     /// In level order, then in order of spawning.
     pub things: Vec<Thing>,
     pub wires: Vec<Wire>,
-    /// The player's own pawn. The server has none, nor has a client that is still joining.
+    /// The player's own pawn. A dedicated server has none, nor has a client that is still joining.
     pub player: Option<Player>,
 }
 
@@ -66,7 +66,7 @@ pub enum Shape {
     NetworkTrigger {
         count: u32,
     },
-    /// A client's copy has particles, the server's has none.
+    /// A dedicated server's copy has no particles.
     NetworkEmitter {
         count: u32,
         particles: Option<Particles>,

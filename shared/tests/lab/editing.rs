@@ -74,3 +74,26 @@ fn a_refused_change_says_why_and_changes_nothing() {
     let mut lab = lab_at("level = 'arena'", 0);
     assert!(lab.remove("Fountain").unwrap_err().contains("stock arena"));
 }
+
+#[test]
+fn the_steps_can_be_removed_and_new_ones_recorded() {
+    let headed = "[[client]]\nname = 'A'\n[[step]]\ntick = 1\non = 'A'\nbot = true\n";
+    for text in [FIRST_SCREEN, headed] {
+        let mut lab = lab_at(text, 50);
+        fire(&mut lab, A, "old");
+        lab.remove_steps().unwrap();
+        assert!(!lab.has_steps() && !lab.text().contains("A steps on the plate"));
+        lab.seek(20);
+        fire(&mut lab, A, "undone");
+        lab.seek(10);
+        fire(&mut lab, A, "kept");
+        assert!(lab.text().contains("kept") && !lab.text().contains("undone"), "{}", lab.text());
+    }
+}
+
+#[test]
+fn an_actor_cannot_be_moved_off_the_floor() {
+    let mut lab = first_screen_at(0);
+    lab.move_to("Relay", [-3.0, 99.0]).unwrap();
+    assert_eq!(machines(&lab)["server"]["Relay"]["Location"], serde_json::json!([0, 13.5]));
+}

@@ -45,9 +45,9 @@ export function installRig() {
       heldPackets = [];
       runFrame();
     },
-    /** One frame of a 60 Hz screen. */
-    frame() {
-      frozenAt += 1000 / 60;
+    /** One frame of a screen. */
+    frame(hertz = 60) {
+      frozenAt += 1000 / hertz;
       runFrame();
     },
     packetsHeld: () => heldPackets.length,

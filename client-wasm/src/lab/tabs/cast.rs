@@ -2,7 +2,7 @@
 
 use replab_shared::lab::{Machine, Members, literal, quoted};
 
-use super::{actor_select, machine_select, subject};
+use super::{Among, actor_select, machine_select, subject};
 use crate::dom::*;
 use crate::lab::Desk;
 use crate::panels::widgets::{button, captioned, checkbox, field, row, select};
@@ -15,7 +15,7 @@ struct Choice {
 }
 
 pub fn panel(desk: Desk) -> View {
-    let (machine, chooser) = machine_select(desk, true);
+    let (machine, chooser) = machine_select(desk, Among::ClientsAndServer);
     let on = move || machine.get().unwrap_or(Machine::Server);
     let actor = subject(desk);
     // Asked afresh only for another actor or machine, so that a field holds still to be typed in.

@@ -48,7 +48,11 @@ fn menu(
 }
 
 pub fn panel(desk: Desk) -> View {
-    untrack(|| desk.let_go());
+    desk.let_go();
+    // The level stands still to be worked on.
+    desk.hold();
+    on_cleanup(move || desk.end_hold());
+    let has_steps = desk.glance(Lab::has_steps);
     let names = desk.glance(Lab::placed_names);
     let placed = desk.glance(move |lab| lab.placed(&desk.picked.read()));
     let place = move |class: String| {
@@ -66,17 +70,22 @@ pub fn panel(desk: Desk) -> View {
         ),
         select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
         when(move || !desk.undos.read().is_empty(), move || button("Undo", move || desk.undo())),
+        when(
+            move || has_steps.get(),
+            move || button("Clear steps", move || desk.edit(Lab::remove_steps)),
+        ),
     ];
     // A form lasts as long as its actor, so that the focus survives a change.
     let subject = Watch::new(move || placed.get().map(|placed| (desk.picked.get(), placed.class)));
     let form = live(move || match subject.get() {
         Some((name, class)) => {
-            group([hint(with_purpose(class)), untrack(|| form(desk, name, names, placed))])
+            let advice = format!("{}. Click the floor to put it there.", with_purpose(class));
+            group([hint(advice), untrack(|| form(desk, name, names, placed))])
         }
         None => hint(
-            "Click an actor in a pane to set it up and wire it, or drag it to move it. A plate is a \
-             Trigger. Each change reruns the scenario from tick 0. The Scenario tab has an empty \
-             floor to start from.",
+            "Click an actor in a pane to set it up, wire it or move it. A plate is a Trigger. Each \
+             change rewinds to the start, and Run tries it out. “Clear steps” removes what the \
+             scenario does by itself, such as walking. The Scenario tab has an empty floor.",
         ),
     });
     group([row(head), form])

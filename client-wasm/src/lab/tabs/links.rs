@@ -2,7 +2,7 @@
 
 use replab_shared::lab::{Direction, Link, Machine, Quality};
 
-use super::machine_select;
+use super::{Among, machine_select};
 use crate::dom::*;
 use crate::lab::Desk;
 use crate::panels::widgets::{captioned, field, hint, row};
@@ -19,7 +19,7 @@ const SETTINGS: [Setting; 4] = [
 ];
 
 pub fn panel(desk: Desk) -> View {
-    let (machine, chooser) = machine_select(desk, false);
+    let (machine, chooser) = machine_select(desk, Among::Linked);
     let guest = move || {
         if let Machine::Client(client) = machine.get()? { desk.guest(client) } else { None }
     };

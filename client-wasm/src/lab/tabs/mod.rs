@@ -101,11 +101,20 @@ fn actor_select(desk: Desk, subject: Watch<String>) -> View {
     select("Actor", move || names.get(), move || subject.get(), move |name| desk.picked.set(name))
 }
 
-/// Chooses among the clients, and the server too if `with_server`. The first is chosen to begin with.
-fn machine_select(desk: Desk, with_server: bool) -> (Watch<Option<Machine>>, View) {
+#[derive(Clone, Copy, PartialEq)]
+enum Among {
+    /// The clients, but for a host.
+    Linked,
+    Clients,
+    ClientsAndServer,
+}
+
+/// The first is chosen to begin with.
+fn machine_select(desk: Desk, among: Among) -> (Watch<Option<Machine>>, View) {
     let options = move || {
-        let clients = desk.guests.get().into_iter().map(|guest| Machine::Client(guest.index));
-        with_server.then_some(Machine::Server).into_iter().chain(clients).collect::<Vec<_>>()
+        let guests = desk.guests.get().into_iter().filter(|g| among != Among::Linked || !g.is_host);
+        let server = (among == Among::ClientsAndServer).then_some(Machine::Server);
+        server.into_iter().chain(guests.map(|g| Machine::Client(g.index))).collect::<Vec<_>>()
     };
     let wanted = RwSignal::new(desk.playing.get_untracked().map(Machine::Client));
     let chosen = Watch::new(move || {

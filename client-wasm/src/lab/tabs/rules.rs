@@ -1,4 +1,4 @@
-//! The techniques that hide latency, each with a switch.
+//! The kind of server and the techniques that hide latency, each with a switch.
 
 use replab_shared::lab::{Lab, Machine, Rules};
 
@@ -38,7 +38,17 @@ pub fn panel(desk: Desk) -> View {
         super::script::engine_switch(desk),
         "Plain functions run anywhere; an equal value does not notify.",
     );
+    let host = desk.watch(|lab| lab.run().host());
+    let switch_host = move |is_on: bool| {
+        let first = desk.guests.read().first().map(|guest| guest.index);
+        desk.edit(|lab| lab.set_host(first.filter(|_| is_on)));
+    };
+    let listen = item(
+        checkbox("Listen server", move || host.get().is_some(), switch_host),
+        "The first client plays on the server, as its host. Reruns.",
+    );
     el("ul.rules")
+        .child(listen)
         .children(keys.map(rule))
         .child(engine)
         .child(when(move || is_classic.get().is_some(), classic))

@@ -2,13 +2,13 @@
 
 use replab_shared::lab::{Armoury, Carried, Machine};
 
-use super::machine_select;
+use super::{Among, machine_select};
 use crate::dom::*;
 use crate::lab::Desk;
 use crate::panels::widgets::{button, row};
 
 pub fn panel(desk: Desk) -> View {
-    let (owner, chooser) = machine_select(desk, false);
+    let (owner, chooser) = machine_select(desk, Among::Clients);
     let client =
         move || if let Machine::Client(client) = owner.get()? { Some(client) } else { None };
     let side = move |machine: Watch<Option<Machine>>| {
@@ -24,9 +24,13 @@ pub fn panel(desk: Desk) -> View {
             desk.add_step(Machine::Client(guest.index), &[("call", function)]);
         }
     };
+    // A host's weapons are the server's.
+    let server = Watch::new(move || {
+        Some(Machine::Server).filter(|server| desk.player_at(*server) != client())
+    });
     el("div.armouries")
         .child(row(vec![chooser, button("NextWeapon", next)]))
-        .child(el("div").child(side(owner)).child(side(Watch::new(|| Some(Machine::Server)))))
+        .child(el("div").child(side(owner)).child(side(server)))
 }
 
 fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> View {

@@ -7,14 +7,23 @@ use super::weapons::weapon_name;
 use crate::render::labels::{Kind, Labels};
 use crate::render::timeline::Figure;
 
+const NO_EMITTER: &str = "no emitter here";
+
 pub fn caption(labels: &mut Labels, figures: &[Figure], shows_names: bool) {
     let pawns = figures.iter().filter(|figure| matches!(figure.thing.shape, Shape::Pawn(_)));
     let pawns: Vec<Vec2> = pawns.map(|figure| figure.pose.at).collect();
     for Figure { thing, pose } in figures {
         let mut put = |kind, offset: Vec2, text: &str| {
-            let text = if shows_names && kind == Kind::Caption { &thing.name } else { text };
             let at = pose.at + offset;
-            if !pawns.iter().any(|&pawn| hides(pawn - at, kind)) {
+            if pawns.iter().any(|&pawn| hides(pawn - at, kind)) {
+                return;
+            }
+            if !shows_names || kind != Kind::Caption {
+                return labels.put(thing.key, kind, at, text);
+            }
+            labels.put(thing.key, kind, at, &thing.name);
+            if !thing.name.get(..text.len()).is_some_and(|start| start.eq_ignore_ascii_case(text)) {
+                let kind = if text == NO_EMITTER { Kind::Absence } else { Kind::Class };
                 labels.put(thing.key, kind, at, text);
             }
         };
@@ -38,15 +47,18 @@ pub fn caption(labels: &mut Labels, figures: &[Figure], shows_names: bool) {
                 put(Kind::Caption, below(1.05), &thing.class);
             }
             Shape::Emitter { spawned: true, .. } => {}
-            Shape::Emitter { .. } if !thing.held => {
-                put(Kind::Caption, below(1.05), "no emitter here")
-            }
+            Shape::Emitter { .. } if !thing.held => put(Kind::Caption, below(1.05), NO_EMITTER),
             Shape::Emitter { .. }
             | Shape::EmitterSpawner { .. }
             | Shape::ScriptedTrigger { .. } => {
                 put(Kind::Caption, below(1.05), &thing.class);
             }
-            Shape::Marker => put(Kind::Caption, below(0.6), &thing.name),
+            Shape::Door { size, .. } if shows_names => {
+                put(Kind::Caption, below(size[1] / 2.0 + 0.2), &thing.class);
+            }
+            Shape::Marker => {
+                put(Kind::Caption, below(0.6), if shows_names { &thing.class } else { &thing.name })
+            }
             Shape::Pickup { item, available: true } => put(Kind::Caption, below(0.9), name(*item)),
             Shape::Pawn(pawn) if thing.held => nameplate(put, &thing.name, pawn),
             _ => {}

@@ -1,0 +1,160 @@
+// For a projector and for everybody.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { audit, fitsPhone, PHONE, PROJECTOR } from "./support/access.js";
+import { openLab } from "./support/lab.js";
+import { join } from "./support/player.js";
+import { hostStatically, serve } from "./support/servers.js";
+
+/** Brings up each of the Lab's screens in turn, with something on it, and checks it. */
+async function tourLab(lab, check) {
+  await lab.scrubTo(116);
+  const fill = {
+    Edit: () => lab.choose("Actor", "Relay"),
+    Script: () => lab.page.getByRole("button", { name: /example/i }).click(),
+  };
+  const visit = async (screen) => {
+    await lab.draw();
+    await check(lab.page, screen);
+  };
+  await lab.press("Why?");
+  await visit("a chain of causes");
+  await lab.tab("Packets");
+  await visit("the list of packets");
+  await lab.page.locator(".lines button").first().click();
+  for (const name of await lab.page.getByRole("tab").allTextContents()) {
+    await lab.tab(name);
+    await fill[name]?.();
+    await visit(`the ${name} tab`);
+  }
+  await lab.press("Share");
+  await visit("the Share dialog");
+}
+
+test("every screen of the Lab passes in both themes, and is legible from afar", async (t) => {
+  await tourLab(await openLab(t, await hostStatically(t), PROJECTOR), audit);
+});
+
+test("every screen of the Lab fits a phone and a finger", async (t) => {
+  const lab = await openLab(t, await hostStatically(t), PHONE);
+  await audit(lab.page, "the first screen");
+  await tourLab(lab, fitsPhone);
+});
+
+test("the arena passes, and its pane tells of the player's pawn first", async (t) => {
+  const server = await serve(t);
+  for (const device of [PROJECTOR, PHONE]) {
+    const { page, name } = await join(t, server, device);
+    await page.getByRole("img", { name: new RegExp(`^Pawn ${name} is at`) }).waitFor();
+    await page.evaluate(() => window.rig.takeOver());
+    await audit(page, "the arena");
+  }
+});
+
+test("the theme and the presenting mode are remembered", async (t) => {
+  const lab = await openLab(t, await hostStatically(t));
+  const looks = () =>
+    lab.page.evaluate(() => {
+      const { colorScheme, fontSize } = getComputedStyle(document.body);
+      return [colorScheme, fontSize];
+    });
+  assert.deepEqual(await looks(), ["light", "15px"]);
+  await lab.press("Dark");
+  await lab.press("Present");
+  await lab.page.reload();
+  await lab.page.getByRole("button", { name: "Dark", pressed: true }).waitFor();
+  assert.deepEqual(await looks(), ["dark", "24px"]);
+});
+
+test("when presenting, the first screen needs no scrolling", async (t) => {
+  const lab = await openLab(t, await hostStatically(t), PROJECTOR);
+  await lab.scrubTo(116);
+  await lab.press("Present");
+  assert.equal(await lab.page.evaluate(() => document.documentElement.scrollHeight), 720);
+});
+
+test("the keyboard pans, picks, moves an actor and plays", async (t) => {
+  const lab = await openLab(t, await hostStatically(t));
+  const pane = lab.page.getByRole("group", { name: "View of Client B" });
+  const relayX = async () => {
+    await lab.draw();
+    return (await pane.getByText("Relay", { exact: true }).boundingBox()).x;
+  };
+  const before = await relayX();
+  await pane.press("ArrowLeft");
+  assert.equal(Math.round((await relayX()) - before), 40);
+
+  for (const key of ["n", "n", "n", "p"]) await pane.press(key);
+  assert.equal(await pane.getByRole("status").isVisible(), true);
+  assert.match(await pane.getByRole("status").textContent(), /pick an actor \(Relay\)/);
+  await lab.tab("Edit");
+  await pane.press("Shift+ArrowDown");
+  await pane.press("Shift+ArrowDown");
+  assert.deepEqual((await lab.machines()).server.Relay.Location, [7.5, 3.8]);
+
+  await lab.tab("Compare");
+  await pane.press("Enter");
+  await lab.page.keyboard.press("KeyF");
+  await lab.step();
+  assert.match(await lab.text(), /on = "B", call = "B.Toggle"/);
+});
+
+/** Each corner flashes as fast as the game can make it. Late arrives after forty bursts. */
+const STROBE = `
+floor = [16, 16]
+actor = [
+  { name = "Relay", class = "NetworkTrigger", Tag = "boom", Event = "sparks", location = [8, 8] },
+  { name = "Sparks", class = "Emitter", Tag = "sparks", location = [3, 3] },
+  { name = "Reset", class = "Emitter", location = [13, 3] },
+  { name = "Sign", class = "Door", Size = [2, 2], location = [13, 13] },
+]
+client = [{ name = "Late", location = [1, 13], join = 10 }]
+step = [
+  { tick = 0, on = "server", event = "boom", repeat = 40, every = 0 },
+  { tick = 20, on = "server", event = "boom", repeat = 900, every = 4 },
+  { tick = 20, on = "Late", call = "Reset.Reset", repeat = 900, every = 4 },
+  { tick = 22, on = "Late", call = "Reset.Trigger", repeat = 900, every = 4 },
+  { tick = 20, on = "server", call = "Late.Toggle", repeat = 900, every = 2 },
+  { tick = 20, on = "server", set = "Sign.Colour", to = "black", repeat = 900, every = 4 },
+  { tick = 22, on = "server", set = "Sign.Colour", to = "yellow", repeat = 900, every = 4 },
+]`;
+
+test("nothing flashes more than three times a second, at any speed", async (t) => {
+  const lab = await openLab(t, await hostStatically(t), { viewport: { width: 900, height: 600 } });
+  await lab.load(STROBE);
+  const spots = { replay: [3, 2], reset: [13, 2], flashlight: [3, 13], colour: [12.3, 12.1] };
+  for (const speed of ["Full speed", "4× speed"]) {
+    await lab.scrubTo(11);
+    await lab.choose("Speed", speed);
+    await lab.press("Run");
+    const film = await lab.card("Client Late").getByRole("img").evaluate(shoot, spots);
+    for (const [spot, brightness] of Object.entries(film)) {
+      const darkenings = brightness.map((now, frame) => brightness[frame - 1] - now > 20);
+      const flashes = darkenings.flatMap((is, frame) =>
+        is && !darkenings[frame - 1] ? frame : [],
+      );
+      const gaps = flashes.slice(1).map((frame, index) => frame - flashes[index]);
+      assert.ok(gaps.length > 0 && Math.min(...gaps) >= 9, `${spot} at ${speed}: ${flashes}`);
+    }
+  }
+});
+
+/** Runs in the page. The blue at points of a 16 m floor, in 45 frames that are 1/30 s apart. */
+function shoot(pane, spots) {
+  const canvas = document.querySelector("canvas");
+  const gl = canvas.getContext("webgl2");
+  const film = Object.fromEntries(Object.keys(spots).map((spot) => [spot, []]));
+  for (let frame = 0; frame < 45; frame++) {
+    window.rig.frame(30);
+    const [box, sheet] = [pane, canvas].map((element) => element.getBoundingClientRect());
+    const metre = parseFloat(pane.querySelector(".labels").style.getPropertyValue("--metre"));
+    for (const [spot, [x, y]] of Object.entries(spots)) {
+      const left = box.x + box.width / 2 + (x - 8) * metre;
+      const top = box.y + box.height / 2 + (y - 8) * metre;
+      const pixel = new Uint8Array(4);
+      gl.readPixels(left, sheet.bottom - top, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+      film[spot].push(pixel[2]);
+    }
+  }
+  return film;
+}
