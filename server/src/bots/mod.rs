@@ -3,5 +3,5 @@
 mod player;
 mod report;
 
-pub use player::play;
+pub use player::come_and_go;
 pub use report::{Report, ensure_none_failed};

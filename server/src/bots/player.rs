@@ -1,6 +1,6 @@
 //! One bot's connection.
 
-use std::convert::Infallible;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use futures_util::{SinkExt, StreamExt};
@@ -19,13 +19,36 @@ use crate::ticks::{self, TICK};
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// Plays until `stop` is cancelled or the connection ends.
-pub async fn play(url: Url, number: u32, stop: CancellationToken) -> Outcome {
+/// Plays until `stop` is cancelled or a connection fails. With `stay`, it does so in visits of a half
+/// to one and a half times that.
+pub async fn come_and_go(
+    url: Url,
+    number: u32,
+    stay: Option<Duration>,
+    stop: CancellationToken,
+) -> Vec<Outcome> {
+    let mut visits = Vec::new();
+    loop {
+        let stay = stay.map_or(Duration::MAX, |stay| stay.mul_f64(0.5 + fastrand::f64()));
+        let mut visit = play(&url, number, stay, &stop).await;
+        if !visit.played && visits.is_empty() {
+            visit.failure.get_or_insert_with(|| anyhow!("the time ran out before a pawn came"));
+        }
+        let is_last = visit.failure.is_some() || stop.is_cancelled();
+        visits.push(visit);
+        if is_last {
+            return visits;
+        }
+    }
+}
+
+async fn play(url: &Url, number: u32, stay: Duration, stop: &CancellationToken) -> Outcome {
     let mut outcome = Outcome::default();
-    match stop.run_until_cancelled(connect(&url)).await {
+    match stop.run_until_cancelled(connect(url)).await {
         Some(Ok(mut socket)) => {
             let opened = Instant::now();
-            let ended = stop.run_until_cancelled(exchange(&mut socket, number, &mut outcome)).await;
+            let ended =
+                stop.run_until_cancelled(exchange(&mut socket, number, stay, &mut outcome)).await;
             outcome.failure = ended.and_then(Result::err);
             outcome.time = opened.elapsed();
             // A courtesy: the server notices a vanished socket too.
@@ -33,9 +56,6 @@ pub async fn play(url: Url, number: u32, stop: CancellationToken) -> Outcome {
         }
         Some(Err(error)) => outcome.failure = Some(error),
         None => {}
-    }
-    if !outcome.played {
-        outcome.failure.get_or_insert_with(|| anyhow!("the time ran out before a pawn came"));
     }
     outcome
 }
@@ -51,12 +71,18 @@ async fn connect(url: &Url) -> Result<Socket> {
     }
 }
 
-async fn exchange(socket: &mut Socket, number: u32, outcome: &mut Outcome) -> Result<Infallible> {
+async fn exchange(
+    socket: &mut Socket,
+    number: u32,
+    stay: Duration,
+    outcome: &mut Outcome,
+) -> Result<()> {
     let mut client = Client::new(&format!("Bot {number}"));
     let mut bot = Bot::new(fastrand::u64(..));
     let mut ticks = ticks::every(TICK);
-    let mut last_update = Instant::now();
-    loop {
+    let opened = Instant::now();
+    let mut last_update = opened;
+    while !outcome.played || opened.elapsed() < stay {
         tokio::select! {
             message = socket.next() => match message.context("the server went away")?? {
                 Message::Binary(packet) => {
@@ -81,10 +107,12 @@ async fn exchange(socket: &mut Socket, number: u32, outcome: &mut Outcome) -> Re
                 }
                 let controls = bot.play(&mut client);
                 client.tick(Some(controls))?;
+                outcome.ticks += 1;
                 if let Some(packet) = client.outgoing() {
                     socket.send(Message::binary(packet.to_vec())).await?;
                 }
             }
         }
     }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Error, Result, ensure};
 use serde::Serialize;
 
-/// One bot's part.
+/// One connection's part.
 #[derive(Default)]
 pub struct Outcome {
     /// It came to hold a pawn.
@@ -15,6 +15,7 @@ pub struct Outcome {
     pub failure: Option<Error>,
     pub time: Duration,
     pub bytes: u64,
+    pub ticks: u64,
     pub gaps: Gaps,
 }
 
@@ -50,6 +51,7 @@ pub struct Report {
     dropped: usize,
     bytes_per_client_second: u64,
     gap_p99_ms: u128,
+    ticks_per_client_second: f64,
 }
 
 impl Report {
@@ -57,15 +59,16 @@ impl Report {
         let players = || outcomes.iter().filter(|outcome| outcome.played);
         let bytes: u64 = players().map(|player| player.bytes).sum();
         let time: Duration = players().map(|player| player.time).sum();
+        let seconds = time.max(Duration::from_nanos(1)).as_secs_f64();
+        let ticks: u64 = players().map(|player| player.ticks).sum();
         let mut gaps = Gaps::default();
         players().for_each(|player| gaps.add(&player.gaps));
         Self {
             connected: players().count(),
             dropped: players().filter(|player| player.failure.is_some()).count(),
-            bytes_per_client_second: (bytes as f64
-                / time.max(Duration::from_nanos(1)).as_secs_f64())
-            .round() as u64,
+            bytes_per_client_second: (bytes as f64 / seconds).round() as u64,
             gap_p99_ms: gaps.p99_millis(),
+            ticks_per_client_second: (10.0 * ticks as f64 / seconds).round() / 10.0,
         }
     }
 }
@@ -75,7 +78,8 @@ impl fmt::Display for Report {
         writeln!(f, "Connected: {}", self.connected)?;
         writeln!(f, "Dropped: {}", self.dropped)?;
         writeln!(f, "Received: {} bytes a second each", self.bytes_per_client_second)?;
-        write!(f, "Gap between updates, 99th percentile: {} ms", self.gap_p99_ms)
+        writeln!(f, "Gap between updates, 99th percentile: {} ms", self.gap_p99_ms)?;
+        write!(f, "Played: {} ticks a second each", self.ticks_per_client_second)
     }
 }
 
@@ -96,7 +100,7 @@ mod tests {
 
     fn player(seconds: u64, bytes: u64, gaps: &[u64]) -> Outcome {
         let time = Duration::from_secs(seconds);
-        let mut outcome = Outcome { played: true, time, bytes, ..Outcome::default() };
+        let mut outcome = Outcome { played: true, time, bytes, ticks: 121, ..Outcome::default() };
         gaps.iter().for_each(|&millis| outcome.gaps.record(Duration::from_millis(millis)));
         outcome
     }
@@ -108,5 +112,6 @@ mod tests {
         assert_eq!(report.connected, 2);
         assert_eq!(report.bytes_per_client_second, 150);
         assert_eq!(report.gap_p99_ms, 70);
+        assert_eq!(report.ticks_per_client_second, 24.2);
     }
 }

@@ -24,6 +24,12 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 8)]
     #[arg(value_parser = value_parser!(u32).range(1..=limits::PLAYERS as i64))]
     count: u32,
+    /// Spread them over this many rooms, called CODE-1, CODE-2 and so on
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=limits::PLAYERS as i64))]
+    rooms: Option<u32>,
+    /// Have each leave after about this many seconds, and a new one join in its place
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    stay: Option<u32>,
     /// How long they play. Ctrl-C ends it sooner
     #[arg(long, value_name = "N", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
@@ -35,16 +41,27 @@ pub struct Options {
 
 #[tokio::main]
 pub async fn run(options: Options) -> Result<()> {
-    let url = socket_url(&options.url, options.room)?;
+    let room = chosen_room(&options.url, options.room)?;
+    let urls: Vec<_> = match options.rooms {
+        None => vec![socket_url(&options.url, &room)?],
+        Some(rooms) => (1..=rooms)
+            .map(|number| {
+                socket_url(&options.url, &room_code(&format!("{}-{number}", room.as_str()))?)
+            })
+            .collect::<Result<_>>()?,
+    };
+    let stay = options.stay.map(|seconds| Duration::from_secs(seconds.into()));
     limits::allow_many_sockets();
     let stop = signals::stop_token()?;
-    let mut playing: JoinSet<_> =
-        (1..=options.count).map(|number| bots::play(url.clone(), number, stop.clone())).collect();
+    let mut playing: JoinSet<_> = (1..=options.count)
+        .zip(urls.iter().cycle())
+        .map(|(number, url)| bots::come_and_go(url.clone(), number, stay, stop.clone()))
+        .collect();
 
     let mut outcomes = Vec::new();
     let mut collect = async || {
-        while let Some(outcome) = playing.join_next().await {
-            outcomes.push(outcome?);
+        while let Some(visits) = playing.join_next().await {
+            outcomes.extend(visits?);
         }
         anyhow::Ok(())
     };
@@ -73,13 +90,16 @@ fn room_code(text: &str) -> Result<RoomCode> {
     text.parse().map_err(|refusal| anyhow!("{refusal}"))
 }
 
+fn chosen_room(page: &Url, flag: Option<RoomCode>) -> Result<RoomCode> {
+    match (flag, page.query_pairs().find(|(key, _)| key == "room")) {
+        (Some(room), _) => Ok(room),
+        (None, Some((_, code))) => room_code(&code),
+        (None, None) => Ok(RoomCode::default()),
+    }
+}
+
 /// The socket is beside the page, which may be under a sub-path.
-fn socket_url(page: &Url, room: Option<RoomCode>) -> Result<Url> {
-    let room = match (room, page.query_pairs().find(|(key, _)| key == "room")) {
-        (Some(room), _) => room,
-        (None, Some((_, code))) => room_code(&code)?,
-        (None, None) => RoomCode::default(),
-    };
+fn socket_url(page: &Url, room: &RoomCode) -> Result<Url> {
     let mut url = page.join(&format!("ws?room={}", room.as_str()))?;
     url.set_scheme("ws").map_err(|()| anyhow!("{page} cannot have a WebSocket"))?;
     Ok(url)
@@ -93,7 +113,8 @@ mod tests {
     fn the_socket_is_beside_the_page_and_the_flag_outranks_the_links_room() {
         let socket = |page: &str, room: Option<&str>| {
             let room = room.map(|code| room_code(code).unwrap());
-            socket_url(&page_url(page).unwrap(), room).unwrap().to_string()
+            let page = page_url(page).unwrap();
+            socket_url(&page, &chosen_room(&page, room).unwrap()).unwrap().to_string()
         };
         assert_eq!(socket("http://a.test:81", None), "ws://a.test:81/ws?room=ARENA");
         assert_eq!(socket("http://a.test/lab/?room=b#c", None), "ws://a.test/lab/ws?room=B");

@@ -39,6 +39,21 @@ async fn bots_walk_in_their_room_and_count_as_dropped_when_the_server_dies() {
     assert!(output.stdout.starts_with(b"Connected: 2\nDropped: 2\n"));
 }
 
+#[cfg(unix)]
+#[test]
+fn bots_spread_over_rooms_and_come_and_go_without_counting_as_dropped() {
+    let mut server = Replab::start();
+    let options = "bots --room lab --count 2 --rooms 2 --stay 1 --seconds 8 --json --url";
+    let (status, output, errors) =
+        run(&options.split(' ').chain([&*server.url()]).collect::<Vec<_>>());
+    assert_eq!(status, 0, "{errors}");
+
+    let report: Value = serde_json::from_str(&output).unwrap();
+    assert!(report["connected"].as_u64().unwrap() > 2 && report["dropped"] == 0, "{report}");
+    let log = server.stop();
+    assert!(log.contains("LAB-1") && log.contains("LAB-2") && !log.contains("LAB-3"), "{log}");
+}
+
 #[test]
 fn bots_say_why_they_could_not_connect() {
     let server = Replab::start();

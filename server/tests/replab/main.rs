@@ -9,5 +9,6 @@ mod origins;
 mod page;
 mod rooms;
 mod run;
+mod siege;
 mod support;
 mod timeouts;

@@ -4,7 +4,7 @@ mod process;
 use std::time::Duration;
 
 pub use player::{Player, Socket};
-pub use process::{Replab, replab, run, scenario_file};
+pub use process::{Process, Replab, replab, run, scenario_file};
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);

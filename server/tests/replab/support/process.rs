@@ -23,6 +23,35 @@ pub fn scenario_file(contents: impl AsRef<[u8]>) -> NamedTempFile {
     file
 }
 
+#[cfg(unix)]
+fn signal(child: &Child, name: &str) {
+    let script = format!("kill -s {name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+}
+
+/// A command that runs beside a test, and ends with it.
+pub struct Process(Child);
+
+impl Process {
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.stderr(Stdio::inherit()).spawn().unwrap())
+    }
+
+    /// Presses Ctrl-C, and gives its standard output.
+    #[cfg(unix)]
+    pub fn interrupt(mut self) -> String {
+        signal(&self.0, "INT");
+        std::io::read_to_string(self.0.stdout.take().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 /// A running server, on a port of its own.
 pub struct Replab {
     child: Child,
@@ -78,8 +107,14 @@ impl Replab {
 
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
-        let script = format!("kill -s {name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        signal(&self.child, name);
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn peak_memory_kb(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let (_, rest) = status.split_once("VmHWM:").unwrap();
+        rest.split_whitespace().next().unwrap().parse().unwrap()
     }
 
     /// Asks it to stop, and gives its log.
