@@ -67,9 +67,9 @@ apt_install() {
     "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
 }
 
-# Takes a program's name, which is also its Debian package's.
+# Takes a program's name, and its Debian package's if that differs.
 need_program() {
-  have "$1" || apt_install "$1" || fail "Install $1, put it on PATH, and run this again."
+  have "$1" || apt_install "${2:-$1}" || fail "Install $1, put it on PATH, and run this again."
 }
 
 need_node_packages() {

@@ -25,7 +25,13 @@ const browser = await chromium.launch({
 });
 after(() => browser.close());
 
-/** Opens a tab, which must throw no error. `prepare` gets it before it loads. */
+function reportWhatIsBlocked() {
+  addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
+    if (!window.expectsBlocking) throw new Error(`${effectiveDirective} blocked ${blockedURI}`);
+  });
+}
+
+/** Opens a tab, which must throw no error and have nothing blocked. `prepare` gets it before it loads. */
 export async function open(t, address, { prepare, ...options } = {}) {
   // Small, because every pixel is drawn in software.
   const page = await browser.newPage({ viewport: { width: 520, height: 560 }, ...options });
@@ -37,6 +43,7 @@ export async function open(t, address, { prepare, ...options } = {}) {
     assert.deepEqual(errors, []);
   });
   await page.addInitScript(installRig);
+  await page.addInitScript(reportWhatIsBlocked);
   await prepare?.(page);
   await page.goto(address);
   return page;

@@ -14,15 +14,21 @@ export const REPLAB = process.env.REPLAB_BIN ?? beside("../../../target/debug/re
 
 /** The real server, on the stock arena or on one of our levels. Returns its address. */
 export async function serve(t, level) {
+  return (await startServer(t, level)).address;
+}
+
+/** The same with more options, for a test that stops it or reads its log. */
+export async function startServer(t, level, more = []) {
   const options = level ? ["--level", beside(`../levels/${level}.toml`)] : [];
-  const server = spawn(REPLAB, ["serve", "--port", "0", ...options]);
+  const server = spawn(REPLAB, ["serve", "--port", "0", ...options, ...more]);
+  const stop = () => server.kill() && once(server, "close");
   t.after(() => server.kill());
   let errors = "";
   server.stderr.on("data", (text) => (errors += text));
   await once(server, "spawn");
   for await (const line of createInterface(server.stdout)) {
     const port = line.match(/http:\/\/\S+:(\d+)/)?.[1];
-    if (port) return `http://127.0.0.1:${port}/`;
+    if (port) return { address: `http://127.0.0.1:${port}/`, stop, log: () => errors };
   }
   throw new Error(`The server did not start: ${errors}`);
 }
