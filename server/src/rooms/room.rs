@@ -153,9 +153,7 @@ impl Room {
 
     fn census(&self) -> Census {
         let mut census = Census::new();
-        let actors = self.server.actors();
-        let actors = actors.as_object().into_iter().flat_map(|by_name| by_name.values());
-        for class in actors.filter_map(|actor| actor["Class"].as_str()) {
+        for class in self.server.actor_classes() {
             *census.entry(class.to_owned()).or_default() += 1;
         }
         census

@@ -10,7 +10,7 @@ use std::ops::Range;
 use connection::Connection;
 
 use crate::engine::trace::Tracer;
-use crate::engine::{ActorId, BitSet, Change, Level, NetMode, Vec2, World, actor};
+use crate::engine::{ActorId, BitSet, Change, ClassId, Level, NetMode, Vec2, World, actor};
 use crate::game::pawn::start::PlayerSetup;
 use crate::game::{PAWN, pawn};
 use crate::net::Publisher;
@@ -190,6 +190,12 @@ impl Server {
     /// Every actor with every variable, by name. It is for inspection, and slow.
     pub fn actors(&self) -> serde_json::Value {
         self.world.show_actors()
+    }
+
+    /// The name of each actor's class.
+    #[doc(hidden)]
+    pub fn actor_classes(&self) -> impl Iterator<Item = &str> {
+        self.world.all(ClassId::ACTOR).iter().map(|id| &*self.world.class_of(*id).name)
     }
 
     #[doc(hidden)]
