@@ -5,6 +5,7 @@ use std::fmt;
 
 use axum::extract::ws::{CloseFrame, close_code};
 use replab_shared::Disconnect;
+use replab_shared::room::Ending;
 
 use crate::limits;
 
@@ -21,26 +22,33 @@ const REASON_BYTES: usize = 123;
 pub enum Close {
     OtherBuild,
     OtherSite,
-    /// The engine ended the connection, in these words.
-    Engine(String),
+    /// The room ended the connection, in these words.
+    Room(String),
+    NewLevel,
     BadRoomCode,
-    RoomFull,
+    BadKey,
+    NotPresenter,
     TooManyRooms,
     ServerFull,
-    TooLarge,
-    TooFast,
+    /// Over this many bytes.
+    TooLarge(usize),
+    /// Over this many a second.
+    TooFast(u32),
+    TooHeavy,
     NotAPacket,
+    NotAMessage,
     NoHello,
     Silent,
     RoomFailed,
     ShuttingDown,
 }
 
-impl From<&Disconnect> for Close {
-    fn from(disconnect: &Disconnect) -> Self {
-        match disconnect {
-            Disconnect::OtherBuild => Self::OtherBuild,
-            other => Self::Engine(other.to_string()),
+impl From<Ending> for Close {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Engine(Disconnect::OtherBuild) => Self::OtherBuild,
+            Ending::NewLevel => Self::NewLevel,
+            other => Self::Room(other.to_string()),
         }
     }
 }
@@ -50,6 +58,7 @@ impl Close {
         let code = match self {
             Self::OtherBuild => OTHER_BUILD,
             Self::NoHello | Self::Silent => TIMED_OUT,
+            Self::NewLevel => close_code::RESTART,
             Self::RoomFailed => close_code::ERROR,
             Self::ShuttingDown => close_code::AWAY,
             _ => FOR_CAUSE,
@@ -67,19 +76,25 @@ impl fmt::Display for Close {
             Self::OtherSite => {
                 write!(f, "This page's origin is not the server's. See replab's --allow-origin.")
             }
-            Self::Engine(reason) => f.write_str(reason),
+            Self::Room(reason) => f.write_str(reason),
+            Self::NewLevel => Ending::NewLevel.fmt(f),
             Self::BadRoomCode => {
                 write!(f, "A room's code is 1 to {ROOM_CODE_LENGTH} of A-Z, 0-9 and hyphens.")
             }
-            Self::RoomFull => write!(f, "This room is full: it holds {PLAYERS_PER_ROOM} players."),
+            Self::BadKey => {
+                write!(f, "A player's key has {} to {} bytes.", KEY_BYTES.start(), KEY_BYTES.end())
+            }
+            Self::NotPresenter => write!(f, "Only this class's presenter may do that."),
             Self::TooManyRooms => {
                 write!(f, "This server has its limit of {ROOMS} rooms. Join one that is open.")
             }
             Self::ServerFull => write!(f, "This server is full: it holds {PLAYERS} players."),
-            Self::TooLarge => write!(f, "A message was over the limit of {MESSAGE_BYTES} bytes."),
-            Self::TooFast => {
-                write!(f, "Messages came faster than the limit of {MESSAGES_PER_SECOND} a second.")
+            Self::TooLarge(bytes) => write!(f, "A message was over the limit of {bytes} bytes."),
+            Self::TooFast(rate) => {
+                write!(f, "Messages came faster than the limit of {rate} a second.")
             }
+            Self::TooHeavy => write!(f, "This class's level takes too much of the server's time."),
+            Self::NotAMessage => write!(f, "A text message was not one that the server knows."),
             Self::NotAPacket => write!(f, "Only binary WebSocket messages are understood."),
             Self::NoHello => write!(f, "No packet came within {} seconds.", HANDSHAKE.as_secs()),
             Self::Silent => write!(f, "No ping was answered for {} seconds.", SILENCE.as_secs()),
@@ -95,6 +110,6 @@ mod tests {
 
     #[test]
     fn a_long_reason_is_cut_to_fit_between_characters() {
-        assert_eq!(Close::Engine("é".repeat(100)).frame().reason, "é".repeat(61));
+        assert_eq!(Close::Room("é".repeat(100)).frame().reason, "é".repeat(61));
     }
 }

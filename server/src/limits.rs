@@ -1,20 +1,27 @@
 //! Every limit that the server sets, as `docs/hosting.md` states them.
-//! None goes by address, because a whole class may share one.
+//! None goes by address, because a whole class may share one. A room's own are in
+//! `replab_shared::room`.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub const ROOMS: usize = 256;
-pub const PLAYERS_PER_ROOM: usize = 256;
 pub const PLAYERS: usize = 4096;
 /// Above `PLAYERS`, so that a full server can still serve the page and say that it is full.
 pub const CONNECTIONS: usize = 2 * PLAYERS;
 pub const ROOM_CODE_LENGTH: usize = 24;
+/// The secret with which a page comes back to its pawn.
+pub const KEY_BYTES: RangeInclusive<usize> = 16..=64;
 
-pub const MESSAGE_BYTES: usize = replab_shared::MAX_CLIENT_PACKET;
+pub const PACKET_BYTES: usize = replab_shared::MAX_CLIENT_PACKET;
 /// Four times what a client sends.
 pub const MESSAGES_PER_SECOND: u32 = 120;
 /// A link that stalls for just under `SILENCE` delivers 600 messages at once.
 pub const MESSAGE_BURST: u32 = 1000;
+/// Of those, the ones that are text: four times what a watched student sends.
+pub const TEXTS_PER_SECOND: u32 = 20;
+pub const TEXT_BURST: u32 = 100;
+pub const REQUEST_BODY_BYTES: usize = 1024;
 pub const REQUEST_HEAD_BYTES: usize = 64 * 1024;
 
 /// For a request's head to arrive, and again for a socket's first packet.
@@ -33,6 +40,11 @@ pub const ROOM_INBOX: usize = 1024;
 pub const PLAYER_OUTBOX: usize = 8;
 /// Bytes that the system has not yet taken from a socket: a packet, and any answers to pings.
 pub const WRITE_BUFFER_BYTES: usize = 1024 * 1024;
+/// Requests for a new class take turns. At this pace, coming upon a given code takes months.
+pub const NEW_CLASS_EVERY: Duration = Duration::from_millis(50);
+/// Anybody may bring a level, so a class that has this many such ticks in a row is ended.
+pub const HEAVY_TICK: Duration = Duration::from_millis(100);
+pub const HEAVY_TICKS: u32 = 30;
 /// Counting actors takes a room's time, so requests for metrics take turns.
 pub const METRICS_EVERY: Duration = Duration::from_millis(100);
 

@@ -1,6 +1,7 @@
 //! The `replab` command.
 
 mod bots;
+mod class;
 mod close;
 mod commands;
 mod http;

@@ -10,13 +10,13 @@ use crate::rooms::Census;
 
 pub struct Metrics {
     pub rooms: IntGauge,
-    pub players: IntGauge,
     pub tick_seconds: Histogram,
     pub late_ticks: IntCounter,
     pub bytes_received: IntCounter,
     pub bytes_sent: IntCounter,
     pub packets_dropped: IntCounter,
     pub closes: IntCounterVec,
+    players: IntGauge,
     actors: IntGaugeVec,
     registry: Registry,
 }
@@ -44,7 +44,8 @@ impl Metrics {
         })
     }
 
-    pub fn render(&self, census: &Census) -> Result<String> {
+    pub fn render(&self, players: usize, census: &Census) -> Result<String> {
+        self.players.set(players as i64);
         self.actors.reset();
         for (class, count) in census {
             self.actors.with_label_values(&[class]).set(*count);

@@ -34,6 +34,8 @@ pub mod lab;
 mod net;
 #[doc(hidden)]
 pub mod probe;
+#[doc(hidden)]
+pub mod room;
 mod scenario;
 #[doc(hidden)]
 pub mod script;

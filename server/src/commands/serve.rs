@@ -9,6 +9,7 @@ use replab_shared::Level;
 use tokio::net::TcpListener;
 use url::Origin;
 
+use crate::class::{self, Key};
 use crate::{http, limits, log, scenario_file, signals, site};
 
 #[derive(clap::Args)]
@@ -22,6 +23,10 @@ pub struct Options {
     /// A scenario whose actors every room starts with, in place of the arena
     #[arg(long, env = "REPLAB_LEVEL", value_name = "FILE")]
     level: Option<PathBuf>,
+    /// The secret behind presenters' tokens. It is made if missing [default: replab/key in the
+    /// user's data folder]
+    #[arg(long, env = "REPLAB_KEY_FILE", value_name = "FILE")]
+    key_file: Option<PathBuf>,
     /// Other sites whose pages may join, with commas between them
     #[arg(long, env = "REPLAB_ALLOW_ORIGIN", value_name = "URL", value_delimiter = ',')]
     #[arg(value_parser = http::parse_origin)]
@@ -43,12 +48,13 @@ pub async fn run(options: Options) -> Result<()> {
     let listener = listen(&options.host, options.port).await?;
     let address = listener.local_addr()?;
     let _log = log::start(options.log_format);
+    let key = Key::load(options.key_file.as_deref())?;
     println!("{}", greeting(address));
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
     if site::ASSETS.is_empty() {
         tracing::warn!("{}", site::HOW_TO_GET_THE_CLIENT);
     }
-    http::serve(listener, level, options.allow_origin, stop).await
+    http::serve(listener, level, key, options.allow_origin, stop).await
 }
 
 async fn listen(host: &str, port: u16) -> Result<TcpListener> {
@@ -61,14 +67,14 @@ async fn listen(host: &str, port: u16) -> Result<TcpListener> {
 }
 
 fn greeting(mut address: SocketAddr) -> String {
-    let mut others = String::new();
+    let others = class::addresses_for_phones(address).into_iter().filter(|at| *at != address);
+    let others: String = others.map(|at| format!("Others can try http://{at}/\n")).collect();
     // "Every address" is not one that a browser can open.
     if address.ip().is_unspecified() {
         address.set_ip(match address {
             SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
             SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
         });
-        others = format!("Others can join at this machine's address, port {}.\n", address.port());
     }
     format!("Replab is at http://{address}/\n{others}Ctrl-C stops it.")
 }

@@ -16,13 +16,19 @@ use crate::limits;
 /// One of the limited connections. A socket outlives its request, so it keeps a copy.
 pub type ConnectionSlot = Arc<OwnedSemaphorePermit>;
 
+#[derive(Clone, Copy)]
+pub struct Peer {
+    pub is_this_machine: bool,
+}
+
 pub async fn accept(mut listener: TcpListener, router: Router) {
     let slots = Arc::new(Semaphore::new(limits::CONNECTIONS));
     while let Ok(slot) = slots.clone().acquire_owned().await {
         // Unlike the listener's own, this `accept` waits out errors such as a lack of files.
-        let (stream, _) = Listener::accept(&mut listener).await;
+        let (stream, from) = Listener::accept(&mut listener).await;
+        let peer = Peer { is_this_machine: stream.local_addr().is_ok_and(|to| to.ip() == from.ip()) };
         let slot: ConnectionSlot = Arc::new(slot);
-        tokio::spawn(serve(stream, router.clone().layer(Extension(slot))));
+        tokio::spawn(serve(stream, router.clone().layer((Extension(slot), Extension(peer)))));
     }
 }
 

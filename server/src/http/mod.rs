@@ -4,16 +4,17 @@ mod assets;
 mod listener;
 mod origin;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::Result;
 use axum::Router;
-use axum::extract::State;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use replab_shared::Level;
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
@@ -22,11 +23,12 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use url::Origin;
 
+use crate::class::{self, Key};
 use crate::metrics::Metrics;
 use crate::rooms::Lobby;
 use crate::{limits, socket, ticks};
 
-pub use listener::ConnectionSlot;
+pub use listener::{ConnectionSlot, Peer};
 pub use origin::parse_origin;
 
 pub struct App {
@@ -34,6 +36,10 @@ pub struct App {
     pub metrics: Arc<Metrics>,
     pub stop: CancellationToken,
     pub sockets: TaskTracker,
+    pub key: Key,
+    /// Where the server listens.
+    pub address: SocketAddr,
+    pub class_turns: Mutex<Interval>,
     metrics_turns: Mutex<Interval>,
 }
 
@@ -41,6 +47,7 @@ pub struct App {
 pub async fn serve(
     listener: TcpListener,
     level: Level,
+    key: Key,
     other_sites: Vec<Origin>,
     stop: CancellationToken,
 ) -> Result<()> {
@@ -50,10 +57,14 @@ pub async fn serve(
         metrics,
         stop,
         sockets: TaskTracker::new(),
+        key,
+        address: listener.local_addr()?,
+        class_turns: Mutex::new(ticks::every(limits::NEW_CLASS_EVERY)),
         metrics_turns: Mutex::new(ticks::every(limits::METRICS_EVERY)),
     });
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
+        .route("/class", post(class::start).layer(DefaultBodyLimit::max(limits::REQUEST_BODY_BYTES)))
         .route("/healthz", get(([(CACHE_CONTROL, "no-store")], "ok")))
         .route("/metrics", get(report_metrics))
         .fallback(get(assets::serve))
@@ -61,7 +72,7 @@ pub async fn serve(
         .with_state(app.clone());
 
     app.stop.run_until_cancelled(listener::accept(listener, router)).await;
-    tracing::info!(players = app.metrics.players.get(), "stopping");
+    tracing::info!(players = app.lobby.players(), "stopping");
     app.sockets.close();
     app.sockets.wait().await;
     Ok(())
@@ -70,7 +81,8 @@ pub async fn serve(
 async fn report_metrics(State(app): State<Arc<App>>) -> Response {
     let mut turns = app.metrics_turns.lock().await;
     turns.tick().await;
-    match app.metrics.render(&app.lobby.census().await) {
+    let census = app.lobby.census().await;
+    match app.metrics.render(app.lobby.players(), &census) {
         Ok(text) => ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
     }

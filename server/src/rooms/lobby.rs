@@ -1,14 +1,14 @@
-//! Opens a room for its first player, and frees it after its last.
+//! Opens a room for its first visitor, and frees it when it is deserted.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use axum::body::Bytes;
 use futures_util::future::join_all;
-use replab_shared::{ConnectionId, Level};
+use replab_shared::Level;
+use tokio::sync::Semaphore;
 
-use super::RoomCode;
-use super::room::{Census, Outbox, RoomHandle};
+use super::room::{Census, RoomHandle};
+use super::{Outbox, Role, RoomCode, Seat};
 use crate::close::Close;
 use crate::limits;
 use crate::metrics::Metrics;
@@ -16,41 +16,37 @@ use crate::metrics::Metrics;
 pub struct Lobby {
     level: Level,
     metrics: Arc<Metrics>,
-    rooms: Mutex<BTreeMap<RoomCode, OpenRoom>>,
+    rooms: Mutex<BTreeMap<RoomCode, RoomHandle>>,
+    places: Arc<Semaphore>,
 }
 
-struct OpenRoom {
-    handle: RoomHandle,
-    players: usize,
-}
-
-/// A player's way into a room.
-pub struct Seat {
-    place: Place,
-    id: ConnectionId,
-}
-
-/// One of a room's limited places. Dropping it gives the place back, however its socket ended.
-struct Place {
+/// A room's entry in the lobby. Dropping it takes the entry out, however the room ended.
+pub(super) struct Listing {
     lobby: Arc<Lobby>,
-    code: RoomCode,
-    room: RoomHandle,
+    pub code: RoomCode,
+    is_withdrawn: bool,
 }
 
 impl Lobby {
     pub fn new(level: Level, metrics: Arc<Metrics>) -> Arc<Self> {
-        Arc::new(Self { level, metrics, rooms: Mutex::default() })
+        let places = Arc::new(Semaphore::new(limits::PLAYERS));
+        Arc::new(Self { level, metrics, rooms: Mutex::default(), places })
     }
 
-    pub async fn join(self: &Arc<Self>, code: RoomCode) -> Result<(Seat, Outbox), Close> {
-        let place = self.reserve(code)?;
-        let (id, outbox) = place.room.join().await?;
-        Ok((Seat { place, id }, outbox))
+    pub async fn join(self: &Arc<Self>, code: RoomCode, role: Role) -> Result<(Seat, Outbox), Close> {
+        let place = self.places.clone().try_acquire_owned().map_err(|_| Close::ServerFull)?;
+        let room = self.find_or_open(code)?;
+        Ok(room.join(role).await?.into_seat(room, place))
+    }
+
+    /// Sockets in rooms.
+    pub fn players(&self) -> usize {
+        limits::PLAYERS - self.places.available_permits()
     }
 
     /// Counts the actors of all rooms.
     pub async fn census(&self) -> Census {
-        let rooms: Vec<_> = self.rooms().values().map(|room| room.handle.clone()).collect();
+        let rooms: Vec<_> = self.rooms().values().cloned().collect();
         let answers = join_all(rooms.iter().map(RoomHandle::census)).await;
         let mut total = Census::new();
         for (class, count) in answers.into_iter().flatten().flatten() {
@@ -59,70 +55,124 @@ impl Lobby {
         total
     }
 
-    fn reserve(self: &Arc<Self>, code: RoomCode) -> Result<Place, Close> {
+    fn find_or_open(self: &Arc<Self>, code: RoomCode) -> Result<RoomHandle, Close> {
         let mut rooms = self.rooms();
-        if rooms.values().map(|room| room.players).sum::<usize>() >= limits::PLAYERS {
-            return Err(Close::ServerFull);
+        if let Some(room) = rooms.get(&code) {
+            return Ok(room.clone());
         }
-        if rooms.len() >= limits::ROOMS && !rooms.contains_key(&code) {
+        if rooms.len() >= limits::ROOMS {
             return Err(Close::TooManyRooms);
         }
-        let room = rooms.entry(code.clone()).or_insert_with(|| {
-            tracing::info!(room = code.as_str(), "room opened");
-            self.metrics.rooms.inc();
-            let handle = RoomHandle::open(self.level.clone(), self.metrics.clone());
-            OpenRoom { handle, players: 0 }
-        });
-        if room.players >= limits::PLAYERS_PER_ROOM {
-            return Err(Close::RoomFull);
-        }
-        room.players += 1;
-        self.metrics.players.inc();
-        Ok(Place { lobby: self.clone(), code, room: room.handle.clone() })
+        tracing::info!(room = code.as_str(), "room opened");
+        self.metrics.rooms.inc();
+        let listing = Listing { lobby: self.clone(), code: code.clone(), is_withdrawn: false };
+        let room = RoomHandle::open(self.level.clone(), listing, self.metrics.clone());
+        Ok(rooms.entry(code).or_insert(room).clone())
     }
 
-    fn release(&self, code: &RoomCode) {
-        let mut rooms = self.rooms();
-        let Some(room) = rooms.get_mut(code) else { return };
-        room.players -= 1;
-        self.metrics.players.dec();
-        if room.players == 0 {
-            rooms.remove(code);
-            tracing::info!(room = code.as_str(), "room freed");
-            self.metrics.rooms.dec();
-        }
-    }
-
-    fn rooms(&self) -> MutexGuard<'_, BTreeMap<RoomCode, OpenRoom>> {
+    fn rooms(&self) -> MutexGuard<'_, BTreeMap<RoomCode, RoomHandle>> {
         self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Seat {
-    pub async fn deliver(&self, packet: Bytes) -> Result<(), Close> {
-        self.place.room.deliver(self.id, packet).await
+impl Listing {
+    /// Takes the entry out, unless somebody has just found the room and is on the way in.
+    pub fn withdraw_if_unused(&mut self) {
+        let mut rooms = self.lobby.rooms();
+        if !self.is_withdrawn && rooms.get(&self.code).is_some_and(RoomHandle::is_the_only_one) {
+            rooms.remove(&self.code);
+            self.is_withdrawn = true;
+        }
     }
 }
 
-impl Drop for Place {
+impl Drop for Listing {
     fn drop(&mut self) {
-        self.lobby.release(&self.code);
+        if !self.is_withdrawn {
+            self.lobby.rooms().remove(&self.code);
+        }
+        tracing::info!(room = self.code.as_str(), "room freed");
+        self.lobby.metrics.rooms.dec();
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use std::time::Duration;
 
-    #[tokio::test]
+    use futures_util::FutureExt;
+    use replab_shared::room::MAX_MEMBERS;
+    use replab_shared::{Bot, Client};
+
+    use super::*;
+    use crate::rooms::{Incoming, Outgoing};
+    use crate::ticks::TICK;
+
+    fn lobby() -> Arc<Lobby> {
+        Lobby::new(Level::arena(), Arc::new(Metrics::new().unwrap()))
+    }
+
+    async fn join(lobby: &Arc<Lobby>, room: usize, role: Role) -> Result<(Seat, Outbox), Close> {
+        lobby.join(room.to_string().parse()?, role).await
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn a_full_server_refuses_players_until_one_leaves() {
-        let lobby = Lobby::new(Level::arena(), Arc::new(Metrics::new().unwrap()));
-        let reserve =
-            |player: usize| lobby.reserve((player / limits::PLAYERS_PER_ROOM).to_string().parse()?);
-        let mut places: Vec<_> = (0..limits::PLAYERS).flat_map(reserve).collect();
-        assert_eq!(places.len(), limits::PLAYERS);
-        assert!(matches!(reserve(limits::PLAYERS), Err(Close::ServerFull)));
-        places.pop();
-        assert!(reserve(limits::PLAYERS).is_ok());
+        let (lobby, mut seats) = (lobby(), Vec::new());
+        for player in 0..limits::PLAYERS {
+            seats.extend(join(&lobby, player / MAX_MEMBERS, Role::Plain).await);
+        }
+        assert_eq!(seats.len(), limits::PLAYERS);
+        assert!(matches!(join(&lobby, 99, Role::Plain).await, Err(Close::ServerFull)));
+        seats.pop();
+        assert!(join(&lobby, 99, Role::Plain).await.is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_room_is_freed_only_when_the_place_of_a_lost_page_has_lapsed() {
+        let lobby = lobby();
+        drop(join(&lobby, 1, Role::Page { key: "phone".into() }).await);
+        tokio::time::sleep(Duration::from_secs(89)).await;
+        assert_eq!((lobby.players(), lobby.metrics.rooms.get()), (0, 1));
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        assert_eq!(lobby.metrics.rooms.get(), 0);
+    }
+
+    /// Over a socket, the system's buffers would take many minutes to fill.
+    #[tokio::test(start_paused = true)]
+    async fn a_full_outbox_loses_its_packets_while_the_room_plays_on() {
+        let (lobby, mut players) = (lobby(), Vec::new());
+        for seed in 0..2 {
+            let Ok((seat, outbox)) = join(&lobby, 1, Role::Plain).await else { panic!("refused") };
+            players.push((seat, outbox, Client::new("Player"), Bot::new(seed)));
+        }
+        let waiting = |outbox: &mut Outbox| -> Vec<_> {
+            let next = || match outbox.next().now_or_never()? {
+                Ok(Outgoing::Packet(packet)) => Some(packet),
+                _ => panic!("only packets were expected"),
+            };
+            std::iter::from_fn(next).collect()
+        };
+
+        let mut read = 0;
+        for _ in 0..90 {
+            for (seat, _, client, bot) in &mut players {
+                let controls = bot.play(client);
+                client.tick(Some(controls)).unwrap();
+                if let Some(packet) = client.outgoing() {
+                    assert!(seat.tell(Incoming::Packet(packet.to_vec().into())).await.is_ok());
+                }
+            }
+            tokio::time::sleep(TICK).await;
+            let (_, outbox, reader, _) = &mut players[0];
+            for packet in waiting(outbox) {
+                reader.receive(&packet).unwrap();
+                read += 1;
+            }
+        }
+
+        assert!(read > 60, "the reader got {read} packets");
+        assert_eq!(waiting(&mut players[1].1).len(), limits::PLAYER_OUTBOX);
+        assert!(lobby.metrics.packets_dropped.get() > 0);
     }
 }

@@ -1,9 +1,11 @@
-//! Rooms: each is one engine `Server`, ticked by a task of its own.
+//! Rooms: each is one of the engine's, ticked by a task of its own.
 
 mod code;
+mod line;
 mod lobby;
 mod room;
 
 pub use code::RoomCode;
-pub use lobby::{Lobby, Seat};
-pub use room::{Census, Outbox};
+pub use line::{Incoming, Outbox, Outgoing, Role, Seat};
+pub use lobby::Lobby;
+pub use room::Census;

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::body::Bytes;
-use replab_shared::{ConnectionId, Level, Server};
+use replab_shared::Level;
+use replab_shared::room::{Post, Room, SocketId};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
+use super::line::{Incoming, Line, Plug, Role};
+use super::lobby::Listing;
 use crate::close::Close;
 use crate::limits;
 use crate::metrics::Metrics;
@@ -16,186 +18,145 @@ use crate::ticks::{self, TICK};
 /// How many actors there are of each class.
 pub type Census = BTreeMap<String, i64>;
 
-enum Request {
-    Join(oneshot::Sender<(ConnectionId, Outbox)>),
-    Packet(ConnectionId, Bytes),
+pub(super) enum Errand {
+    Join(Role, oneshot::Sender<Result<Plug, Close>>),
+    Hear(SocketId, Incoming),
     Census(oneshot::Sender<Census>),
 }
 
 /// The room runs until its last handle is dropped. A panic in it ends that room alone.
 #[derive(Clone)]
-pub struct RoomHandle(mpsc::Sender<Request>);
+pub(super) struct RoomHandle(mpsc::Sender<Errand>);
 
 impl RoomHandle {
-    pub fn open(level: Level, metrics: Arc<Metrics>) -> Self {
+    pub fn open(level: Level, listing: Listing, metrics: Arc<Metrics>) -> Self {
         let (handle, inbox) = mpsc::channel(limits::ROOM_INBOX);
         tokio::spawn(async move {
-            let server = Server::new(&level, fastrand::u64(..));
-            Room { server, players: BTreeMap::new(), metrics }.run(inbox).await;
+            let room = Room::new(&level, fastrand::u64(..));
+            Task { room, lines: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }.run(inbox).await;
         });
         Self(handle)
     }
 
-    pub async fn join(&self) -> Result<(ConnectionId, Outbox), Close> {
-        self.ask(Request::Join).await
+    pub fn is_the_only_one(&self) -> bool {
+        self.0.strong_count() == 1
+    }
+
+    pub async fn join(&self, role: Role) -> Result<Plug, Close> {
+        self.ask(|reply| Errand::Join(role, reply)).await?
     }
 
     pub async fn census(&self) -> Result<Census, Close> {
-        self.ask(Request::Census).await
+        self.ask(Errand::Census).await
     }
 
-    pub async fn deliver(&self, id: ConnectionId, packet: Bytes) -> Result<(), Close> {
-        self.tell(Request::Packet(id, packet)).await
-    }
-
-    async fn ask<T>(&self, request: fn(oneshot::Sender<T>) -> Request) -> Result<T, Close> {
+    async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> Errand) -> Result<T, Close> {
         let (reply, answer) = oneshot::channel();
-        self.tell(request(reply)).await?;
+        self.tell(errand(reply)).await?;
         answer.await.map_err(|_| Close::RoomFailed)
     }
 
-    async fn tell(&self, request: Request) -> Result<(), Close> {
-        self.0.send(request).await.map_err(|_| Close::RoomFailed)
+    pub async fn tell(&self, errand: Errand) -> Result<(), Close> {
+        self.0.send(errand).await.map_err(|_| Close::RoomFailed)
     }
 }
 
-/// What a room has for one player. Dropping it leaves the game.
-pub struct Outbox {
-    packets: mpsc::Receiver<Bytes>,
-    ending: oneshot::Receiver<Close>,
-}
-
-impl Outbox {
-    /// The next packet, or why there will be no more.
-    pub async fn next(&mut self) -> Result<Bytes, Close> {
-        let packet = self.packets.recv().await;
-        packet.ok_or_else(|| self.ending.try_recv().unwrap_or(Close::RoomFailed))
-    }
-}
-
-/// The room's end of an `Outbox`.
-struct Player {
-    packets: mpsc::Sender<Bytes>,
-    ending: oneshot::Sender<Close>,
-}
-
-struct Room {
-    server: Server,
-    players: BTreeMap<ConnectionId, Player>,
+struct Task {
+    room: Room,
+    /// Before `lines`, so that the code is free by the time that a socket hears of the end.
+    listing: Listing,
+    lines: BTreeMap<SocketId, Line>,
     metrics: Arc<Metrics>,
+    /// In a row.
+    heavy_ticks: u32,
 }
 
-impl Room {
-    async fn run(mut self, mut inbox: mpsc::Receiver<Request>) {
+impl Task {
+    async fn run(mut self, mut inbox: mpsc::Receiver<Errand>) {
         let mut ticks = ticks::every(TICK);
-        loop {
+        while self.heavy_ticks < limits::HEAVY_TICKS {
             tokio::select! {
                 due = ticks.tick() => {
                     // Even a room that is always behind takes in what came before each tick.
                     for _ in 0..inbox.len() {
-                        let Ok(request) = inbox.try_recv() else { break };
-                        self.handle(request);
+                        let Ok(errand) = inbox.try_recv() else { break };
+                        self.handle(errand);
                     }
                     self.tick(due);
                 }
-                request = inbox.recv() => match request {
-                    Some(request) => self.handle(request),
+                errand = inbox.recv() => match errand {
+                    Some(errand) => self.handle(errand),
                     None => return,
                 },
             }
         }
+        tracing::warn!(room = self.listing.code.as_str(), "a class's level was too heavy");
+        self.lines.into_values().for_each(|line| line.end(Close::TooHeavy));
     }
 
     // A reply fails only when the asker has gone, and then nobody needs it.
-    fn handle(&mut self, request: Request) {
-        match request {
-            Request::Join(reply) => _ = reply.send(self.admit()),
-            Request::Packet(id, packet) => self.server.receive(id, &packet),
-            Request::Census(reply) => _ = reply.send(self.census()),
+    fn handle(&mut self, errand: Errand) {
+        match errand {
+            Errand::Join(role, reply) => _ = reply.send(self.admit(role)),
+            Errand::Census(reply) => _ = reply.send(self.census()),
+            // What an ended socket said last.
+            Errand::Hear(socket, _) if !self.lines.contains_key(&socket) => {}
+            Errand::Hear(socket, Incoming::Packet(packet)) => self.room.receive(socket, &packet),
+            Errand::Hear(socket, Incoming::Request(request)) => self.room.request(socket, request),
+            Errand::Hear(socket, Incoming::Order(order)) => self.room.order(socket, order),
+            Errand::Hear(socket, Incoming::RoundTrip { ms }) => self.room.measure(socket, ms),
         }
     }
 
-    fn admit(&mut self) -> (ConnectionId, Outbox) {
-        let id = self.server.connect();
-        let (packet_sender, packets) = mpsc::channel(limits::PLAYER_OUTBOX);
-        let (ending_sender, ending) = oneshot::channel();
-        self.players.insert(id, Player { packets: packet_sender, ending: ending_sender });
-        (id, Outbox { packets, ending })
+    fn admit(&mut self, role: Role) -> Result<Plug, Close> {
+        // One who has just left may have made room.
+        self.notice_departures();
+        let socket = match role {
+            Role::Plain => self.room.join(None)?,
+            Role::Page { key } => self.room.join(Some(&key))?,
+            Role::Presenter => self.room.new_socket(),
+        };
+        let (line, plug) = Line::new(socket);
+        self.lines.insert(socket, line);
+        Ok(plug)
+    }
+
+    fn notice_departures(&mut self) {
+        self.lines.retain(|socket, line| {
+            line.departure().map(|how| self.room.leave(*socket, how)).is_none()
+        });
     }
 
     fn tick(&mut self, due: Instant) {
         let started = Instant::now();
-        for (id, _) in self.players.extract_if(.., |_, player| player.packets.is_closed()) {
-            self.server.disconnect(id, "The socket closed.");
-        }
-        self.server.tick();
-        self.post_packets();
-        for (id, why) in self.server.ended() {
-            if let Some(player) = self.players.remove(&id) {
-                _ = player.ending.send(why.into());
+        self.notice_departures();
+        let Self { room, lines, metrics, .. } = self;
+        room.tick(&mut |socket, post| match (post, lines.get(&socket)) {
+            (Post::Packet(packet), Some(line)) if !line.send_packet(packet) => {
+                metrics.packets_dropped.inc();
             }
+            (Post::Notice(notice), Some(line)) => line.send_notice(notice),
+            (Post::End(why), _) => _ = lines.remove(&socket).map(|line| line.end(why.into())),
+            _ => {}
+        });
+        if self.lines.is_empty() && self.room.is_deserted() {
+            self.listing.withdraw_if_unused();
         }
 
-        self.metrics.tick_seconds.observe(started.elapsed().as_secs_f64());
+        let taken = started.elapsed();
+        let is_heavy = taken > limits::HEAVY_TICK && self.room.has_own_level();
+        self.heavy_ticks = if is_heavy { self.heavy_ticks + 1 } else { 0 };
+        self.metrics.tick_seconds.observe(taken.as_secs_f64());
         if due.elapsed() > TICK {
             self.metrics.late_ticks.inc();
         }
     }
 
-    fn post_packets(&self) {
-        for (id, packet) in self.server.outgoing() {
-            let Some(player) = self.players.get(&id) else { continue };
-            if player.packets.try_send(Bytes::copy_from_slice(packet)).is_err() {
-                self.metrics.packets_dropped.inc();
-            }
-        }
-    }
-
     fn census(&self) -> Census {
         let mut census = Census::new();
-        for class in self.server.actor_classes() {
+        for class in self.room.census() {
             *census.entry(class.to_owned()).or_default() += 1;
         }
         census
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use replab_shared::{Bot, Client};
-
-    use super::*;
-
-    /// Over a socket, the system's buffers would take many minutes to fill.
-    #[tokio::test(start_paused = true)]
-    async fn a_full_outbox_loses_its_packets_while_the_room_plays_on() {
-        let metrics = Arc::new(Metrics::new().unwrap());
-        let room = RoomHandle::open(Level::arena(), metrics.clone());
-        let mut players = Vec::new();
-        for seed in 0..2 {
-            let Ok((id, outbox)) = room.join().await else { panic!("the room failed") };
-            players.push((id, outbox, Client::new("Player"), Bot::new(seed)));
-        }
-
-        let mut read = 0;
-        for _ in 0..90 {
-            for (id, _, client, bot) in &mut players {
-                let controls = bot.play(client);
-                client.tick(Some(controls)).unwrap();
-                if let Some(packet) = client.outgoing() {
-                    assert!(room.deliver(*id, Bytes::copy_from_slice(packet)).await.is_ok());
-                }
-            }
-            tokio::time::sleep(TICK).await;
-            let (_, outbox, reader, _) = &mut players[0];
-            while let Ok(packet) = outbox.packets.try_recv() {
-                reader.receive(&packet).unwrap();
-                read += 1;
-            }
-        }
-
-        assert!(read > 60, "the reader got {read} packets");
-        assert_eq!(players[1].1.packets.len(), limits::PLAYER_OUTBOX);
-        assert!(metrics.packets_dropped.get() > 0);
     }
 }

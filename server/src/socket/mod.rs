@@ -2,6 +2,7 @@
 
 mod rate;
 mod relay;
+mod visitor;
 
 use std::sync::Arc;
 
@@ -9,18 +10,20 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Extension, RawQuery, State};
 use axum::response::Response;
 use futures_util::SinkExt;
-use tokio::time::timeout;
-use url::form_urlencoded;
+use replab_shared::room::Departure;
+use tokio::time::{Instant, timeout};
 
+use self::relay::Relay;
+use self::visitor::Visitor;
 use crate::close::Close;
 use crate::http::{App, ConnectionSlot};
-use crate::rooms::RoomCode;
-use crate::{limits, site};
+use crate::limits;
 
 /// How a socket's play ended.
 enum End {
-    /// The other end closed it, or went away.
+    /// The other end closed it.
     Left,
+    Broke,
     Closed(Close),
 }
 
@@ -37,50 +40,47 @@ pub async fn upgrade(
     RawQuery(query): RawQuery,
     request: WebSocketUpgrade,
 ) -> Response {
-    let room = match refusal {
+    let visitor = match refusal {
         Some(Extension(close)) => Err(close),
-        None => requested_room(&query.unwrap_or_default()),
+        None => Visitor::from_query(&query.unwrap_or_default()),
     };
+    let most_bytes = visitor.as_ref().map_or(limits::PACKET_BYTES, Visitor::most_bytes);
     // The defaults would let each socket take many megabytes.
     let request = request
-        .max_message_size(limits::MESSAGE_BYTES)
-        .max_frame_size(limits::MESSAGE_BYTES)
+        .max_message_size(most_bytes)
+        .max_frame_size(most_bytes)
         .read_buffer_size(1024)
         .write_buffer_size(0)
         .max_write_buffer_size(limits::WRITE_BUFFER_BYTES);
     request.on_upgrade(move |socket| {
         app.sockets.clone().track_future(async move {
-            serve(&app, socket, room).await;
+            serve(&app, socket, visitor).await;
             drop(slot);
         })
     })
 }
 
-fn requested_room(query: &str) -> Result<RoomCode, Close> {
-    let value_of = |name| {
-        let mut pairs = form_urlencoded::parse(query.as_bytes());
-        pairs.find(|(key, _)| key == name).map(|(_, value)| value)
-    };
-    // Bots and a page under trunk name no build. The engine still checks that they speak alike.
-    if value_of("build").is_some_and(|build| !build.is_empty() && !site::is_this_build(&build)) {
-        return Err(Close::OtherBuild);
-    }
-    value_of("room").map_or_else(|| Ok(RoomCode::default()), |code| code.parse())
+async fn play(app: &App, socket: &mut WebSocket, visitor: Visitor) -> Result<End, Close> {
+    let (seat, outbox) = app.lobby.join(visitor.room.clone(), visitor.role.clone()).await?;
+    let relay = Relay { app, visitor: &visitor, seat: &seat, opened: Instant::now() };
+    let end = relay.run(socket, outbox).await;
+    seat.leave(match end {
+        End::Left => Departure::Goodbye,
+        End::Broke | End::Closed(Close::Silent | Close::NoHello) => Departure::Lost,
+        End::Closed(_) => Departure::Misconduct,
+    });
+    Ok(end)
 }
 
-async fn serve(app: &App, mut socket: WebSocket, room: Result<RoomCode, Close>) {
-    let play = async {
-        let (seat, outbox) = app.lobby.join(room?).await?;
-        relay::run(&mut socket, seat, outbox, &app.metrics).await
-    };
+async fn serve(app: &App, mut socket: WebSocket, visitor: Result<Visitor, Close>) {
     let end = tokio::select! {
-        Err(end) = play => end,
+        end = async { play(app, &mut socket, visitor?).await } => end.unwrap_or_else(End::Closed),
         () = app.stop.cancelled() => Close::ShuttingDown.into(),
     };
 
     // Whether the farewell arrives or not, there is nothing left to do.
     match end {
-        End::Left => _ = timeout(limits::FAREWELL, socket.close()).await,
+        End::Left | End::Broke => _ = timeout(limits::FAREWELL, socket.close()).await,
         End::Closed(close) => {
             let frame = close.frame();
             tracing::info!(code = frame.code, reason = frame.reason.as_str(), "socket closed");

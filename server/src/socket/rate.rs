@@ -1,33 +1,33 @@
-//! The limit on how fast one socket may send.
+//! The limits on how fast one socket may send.
 
 use std::time::{Duration, Instant};
 
-use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND};
-
 /// Each message takes a fixed time to pay off, and only a burst's worth may be owed.
 pub struct RateLimit {
+    cost: Duration,
+    burst: u32,
     paid_off_at: Instant,
 }
 
 impl RateLimit {
-    pub fn new(now: Instant) -> Self {
-        Self { paid_off_at: now }
+    pub fn new(per_second: u32, burst: u32, now: Instant) -> Self {
+        Self { cost: Duration::from_secs(1) / per_second, burst, paid_off_at: now }
     }
 
     pub fn allows_message(&mut self, now: Instant) -> bool {
-        let cost = Duration::from_secs(1) / MESSAGES_PER_SECOND;
-        self.paid_off_at = self.paid_off_at.max(now) + cost;
-        self.paid_off_at - now <= cost * MESSAGE_BURST
+        self.paid_off_at = self.paid_off_at.max(now) + self.cost;
+        self.paid_off_at - now <= self.cost * self.burst
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND};
 
     fn allowed_in_a_row(start_after: Duration, gap: Duration) -> usize {
         let opened = Instant::now();
-        let mut limit = RateLimit::new(opened);
+        let mut limit = RateLimit::new(MESSAGES_PER_SECOND, MESSAGE_BURST, opened);
         (0..100_000).take_while(|&n| limit.allows_message(opened + start_after + gap * n)).count()
     }
 

@@ -1,9 +1,8 @@
-//! Carries packets between a socket and its room, and judges how the socket behaves.
+//! Carries messages between a socket and its room, and judges how the socket behaves.
 
 use std::convert::Infallible;
 
-use axum::body::Bytes;
-use axum::extract::ws::{Message, WebSocket};
+use axum::extract::ws::{Message, WebSocket, close_code};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -12,87 +11,113 @@ use tokio_tungstenite::tungstenite::error::ProtocolError;
 
 use super::End;
 use super::rate::RateLimit;
+use super::visitor::Visitor;
 use crate::close::Close;
-use crate::metrics::Metrics;
-use crate::rooms::{Outbox, Seat};
+use crate::http::App;
+use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND, TEXT_BURST, TEXTS_PER_SECOND};
+use crate::rooms::{Incoming, Outbox, Outgoing, Role, Seat};
 use crate::{limits, ticks};
 
-/// Reads and writes side by side, so that a blocked write does not stop the reading.
-pub async fn run(
-    socket: &mut WebSocket,
-    seat: Seat,
-    outbox: Outbox,
-    metrics: &Metrics,
-) -> Result<Infallible, End> {
-    let (sink, stream) = socket.split();
-    tokio::select! {
-        end = read(stream, seat, metrics) => end,
-        end = write(sink, outbox, metrics) => end,
-    }
+pub struct Relay<'a> {
+    pub app: &'a App,
+    pub visitor: &'a Visitor,
+    pub seat: &'a Seat,
+    pub opened: Instant,
 }
 
-async fn read(
-    mut stream: SplitStream<&mut WebSocket>,
-    seat: Seat,
-    metrics: &Metrics,
-) -> Result<Infallible, End> {
-    let opened = Instant::now();
-    let mut rate = RateLimit::new(opened.into_std());
-    let mut last_pong = opened;
-    let mut has_spoken = false;
-    loop {
-        let (deadline, overdue) = if has_spoken {
-            (last_pong + limits::SILENCE, Close::Silent)
-        } else {
-            (opened + limits::HANDSHAKE, Close::NoHello)
-        };
-        let next = timeout_at(deadline, stream.next()).await.map_err(|_| overdue)?;
-        let message = next.ok_or(End::Left)?.map_err(explain)?;
-
-        let now = Instant::now();
-        if !rate.allows_message(now.into_std()) {
-            return Err(Close::TooFast.into());
-        }
-        match message {
-            Message::Binary(packet) => {
-                has_spoken = true;
-                metrics.bytes_received.inc_by(packet.len() as u64);
-                seat.deliver(packet).await?;
-            }
-            Message::Pong(_) => last_pong = now,
-            // The library answers it.
-            Message::Ping(_) => {}
-            Message::Text(_) => return Err(Close::NotAPacket.into()),
-            Message::Close(_) => return Err(End::Left),
+impl Relay<'_> {
+    /// Reads and writes side by side, so that a blocked write does not stop the reading.
+    pub async fn run(&self, socket: &mut WebSocket, outbox: Outbox) -> End {
+        let (sink, stream) = socket.split();
+        tokio::select! {
+            Err(end) = self.read(stream) => end,
+            Err(end) = self.write(sink, outbox) => end,
         }
     }
-}
 
-async fn write(
-    mut sink: SplitSink<&mut WebSocket, Message>,
-    mut outbox: Outbox,
-    metrics: &Metrics,
-) -> Result<Infallible, End> {
-    let mut pings = ticks::every(limits::PING_EVERY);
-    loop {
-        let message = tokio::select! {
-            packet = outbox.next() => {
-                let packet = packet?;
-                metrics.bytes_sent.inc_by(packet.len() as u64);
-                Message::Binary(packet)
+    async fn read(&self, mut stream: SplitStream<&mut WebSocket>) -> Result<Infallible, End> {
+        let Self { app, visitor, seat, opened } = *self;
+        let mut rate = RateLimit::new(MESSAGES_PER_SECOND, MESSAGE_BURST, opened.into_std());
+        let mut text_rate = RateLimit::new(TEXTS_PER_SECOND, TEXT_BURST, opened.into_std());
+        let mut last_pong = opened;
+        let mut has_spoken = false;
+        loop {
+            let (deadline, overdue) = if has_spoken {
+                (last_pong + limits::SILENCE, Close::Silent)
+            } else {
+                (opened + limits::HANDSHAKE, Close::NoHello)
+            };
+            let next = timeout_at(deadline, stream.next()).await.map_err(|_| overdue)?;
+            let message = next.ok_or(End::Broke)?.map_err(|error| self.explain(error))?;
+
+            let now = Instant::now();
+            if !rate.allows_message(now.into_std()) {
+                return Err(Close::TooFast(MESSAGES_PER_SECOND).into());
             }
-            _ = pings.tick() => Message::Ping(Bytes::new()),
-        };
-        let sent = timeout(limits::SILENCE, sink.send(message)).await.map_err(|_| Close::Silent)?;
-        sent.map_err(|_| End::Left)?;
+            let incoming = match message {
+                Message::Binary(_) if matches!(visitor.role, Role::Presenter) => {
+                    return Err(Close::NotPresenter.into());
+                }
+                Message::Binary(packet) if packet.len() > limits::PACKET_BYTES => {
+                    return Err(Close::TooLarge(limits::PACKET_BYTES).into());
+                }
+                Message::Binary(packet) => {
+                    app.metrics.bytes_received.inc_by(packet.len() as u64);
+                    Incoming::Packet(packet)
+                }
+                Message::Text(text) if text_rate.allows_message(now.into_std()) => {
+                    visitor.read_text(&text, &app.key)?
+                }
+                Message::Text(_) => return Err(Close::TooFast(TEXTS_PER_SECOND).into()),
+                Message::Pong(stamp) => {
+                    last_pong = now;
+                    let Ok(sent) = stamp[..].try_into().map(u32::from_be_bytes) else { continue };
+                    Incoming::RoundTrip { ms: self.clock_ms().wrapping_sub(sent) }
+                }
+                // The library answers it.
+                Message::Ping(_) => continue,
+                // A page that gives up on a silent socket closes it with a code of its own.
+                Message::Close(Some(frame)) if frame.code > close_code::AWAY => return Err(End::Broke),
+                Message::Close(_) => return Err(End::Left),
+            };
+            has_spoken |= !matches!(incoming, Incoming::RoundTrip { .. });
+            seat.tell(incoming).await?;
+        }
     }
-}
 
-fn explain(error: axum::Error) -> End {
-    match error.into_inner().downcast_ref() {
-        Some(SocketError::Capacity(_)) => Close::TooLarge.into(),
-        Some(SocketError::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => End::Left,
-        Some(SocketError::Protocol(_) | SocketError::Utf8(_)) => Close::NotAPacket.into(),
-        _ => End::Left,
+    async fn write(
+        &self,
+        mut sink: SplitSink<&mut WebSocket, Message>,
+        mut outbox: Outbox,
+    ) -> Result<Infallible, End> {
+        let mut pings = ticks::every(limits::PING_EVERY);
+        loop {
+            let message = tokio::select! {
+                outgoing = outbox.next() => match outgoing? {
+                    Outgoing::Packet(packet) => {
+                        self.app.metrics.bytes_sent.inc_by(packet.len() as u64);
+                        Message::Binary(packet)
+                    }
+                    Outgoing::Notice(json) => Message::text(json),
+                },
+                // The answer repeats the time, which gives the round trip.
+                _ = pings.tick() => Message::Ping(self.clock_ms().to_be_bytes().to_vec().into()),
+            };
+            let sent = timeout(limits::SILENCE, sink.send(message)).await;
+            sent.map_err(|_| Close::Silent)?.map_err(|_| End::Broke)?;
+        }
+    }
+
+    fn clock_ms(&self) -> u32 {
+        self.opened.elapsed().as_millis() as u32
+    }
+
+    fn explain(&self, error: axum::Error) -> End {
+        match error.into_inner().downcast_ref() {
+            Some(SocketError::Capacity(_)) => Close::TooLarge(self.visitor.most_bytes()).into(),
+            Some(SocketError::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => End::Broke,
+            Some(SocketError::Protocol(_) | SocketError::Utf8(_)) => Close::NotAPacket.into(),
+            _ => End::Broke,
+        }
     }
 }

@@ -19,6 +19,8 @@ pub struct Rules {
     /// As in today's Unreal, plain functions run wherever they are called, and a repnotify
     /// variable only notifies if it has changed. A scenario spells it `engine = "ue5"`.
     pub ue5: bool,
+    /// Pawns can be hurt. A class starts without it.
+    pub damage: bool,
 }
 
 impl Default for Rules {
@@ -30,6 +32,7 @@ impl Default for Rules {
             lag_compensation: true,
             predict_weapons: true,
             ue5: false,
+            damage: true,
         }
     }
 }

@@ -54,6 +54,11 @@ impl Draft {
         Ok(())
     }
 
+    /// The text with none of the recorded steps.
+    pub fn authors_text(&self) -> String {
+        source::without(&self.text, recorded(&self.text).map(|step| step.span))
+    }
+
     pub fn is_full(&self) -> bool {
         self.text.len() > MAX_SCENARIO_BYTES - SPARE_BYTES
             || self.scenario.agenda.len() >= MAX_STEPS

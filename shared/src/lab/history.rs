@@ -44,6 +44,11 @@ impl Lab {
         &self.draft.text
     }
 
+    /// The scenario, without the steps that the Lab recorded.
+    pub fn authors_text(&self) -> String {
+        self.draft.authors_text()
+    }
+
     /// Replaces the scenario, and goes back to tick 0. After an error nothing has changed.
     pub fn set_text(&mut self, text: &str) -> Result<(), ScenarioError> {
         *self = Self::new(text)?;

@@ -131,7 +131,7 @@ impl Subscriber {
         world: &World,
         predicted: impl FnOnce() -> I,
     ) {
-        if publisher.owner_state_changed.contains(self.pawn.slot()) {
+        if self.sent.is_none() || publisher.owner_state_changed.contains(self.pawn.slot()) {
             self.owner.actors = predicted().map(|id| Predicted::capture(world, id)).collect();
         }
         self.owner.unsampled_move = publisher.unsampled_move(self.pawn, world);

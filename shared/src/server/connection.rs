@@ -4,9 +4,9 @@ use super::player::Player;
 use super::{ConnectionId, Outbox, join};
 use crate::Disconnect;
 use crate::engine::trace::{Entry, Kind};
-use crate::engine::{Outgoing, Text, World};
+use crate::engine::{ActorId, Outgoing, Text, World};
 use crate::game::pawn::{self, start::PlayerSetup};
-use crate::net::Publisher;
+use crate::net::{Publisher, Subscriber};
 use crate::wire::{self, BitReader, Hello, MAX_CLIENT_PACKET, Malformed, Welcome};
 
 /// The level is sent again this often until the client shows that it has it.
@@ -16,6 +16,8 @@ const WELCOME_TICKS: u32 = 4;
 pub(super) struct Connection {
     pub id: ConnectionId,
     pub player: Option<Player>,
+    /// It outlasts `player` while the connection is suspended.
+    pub pawn: Option<ActorId>,
     /// Set when it must end, which it does at the next tick.
     pub failure: Option<Disconnect>,
     setup: PlayerSetup,
@@ -26,7 +28,12 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn new(id: ConnectionId, setup: PlayerSetup) -> Self {
-        Self { id, player: None, failure: None, setup, hello: None, next_welcome: Some(0) }
+        let (player, pawn, failure, hello) = Default::default();
+        Self { id, player, pawn, failure, setup, hello, next_welcome: Some(0) }
+    }
+
+    pub fn suspend(&mut self) {
+        *self = Self { pawn: self.pawn, ..Self::new(self.id, std::mem::take(&mut self.setup)) };
     }
 
     pub fn receive(&mut self, packet: &[u8], fingerprint: u32, world: &World) {
@@ -49,10 +56,14 @@ impl Connection {
         player.receive(&mut reader, world)
     }
 
-    /// Gives a pawn to a connection that has said hello.
+    /// Gives a pawn, or its old one, to a connection that has said hello.
     pub fn admit(&mut self, world: &mut World) {
         if let (None, Some(name)) = (&self.player, &self.hello) {
-            let subscriber = join::join(world, name, &self.setup);
+            let subscriber = match self.pawn.filter(|pawn| world.holds(*pawn)) {
+                Some(pawn) => Some(Subscriber::new(world.name(pawn), pawn)),
+                None => join::join(world, name, &self.setup),
+            };
+            self.pawn = subscriber.as_ref().map(|subscriber| subscriber.pawn);
             self.player = subscriber.map(|subscriber| Player::new(subscriber, world.tick));
             self.failure = self.player.is_none().then_some(Disconnect::Full);
         }
@@ -87,9 +98,10 @@ impl Connection {
     }
 
     pub fn leave(self, why: &str, world: &mut World) {
-        let Some(Player { subscriber, .. }) = self.player else { return };
-        let entry = Entry::new(Kind::Leave, None, subscriber.name.clone());
+        let Some(pawn) = self.pawn else { return };
+        let name = self.player.map_or_else(|| world.name(pawn), |player| player.subscriber.name);
+        let entry = Entry::new(Kind::Leave, None, name);
         let cause = world.trace.record(Entry { why: Some(why.into()), ..entry });
-        world.because(cause, |world| world.destroy(subscriber.pawn));
+        world.because(cause, |world| world.destroy(pawn));
     }
 }

@@ -7,7 +7,7 @@ use crate::game::pawn::life;
 use crate::game::pawn::start::{self, PlayerSetup};
 use crate::net::Subscriber;
 
-pub(crate) const MAX_NAME_CHARS: usize = 24;
+pub const MAX_NAME_CHARS: usize = 24;
 
 pub(super) fn join(world: &mut World, wanted: &str, setup: &PlayerSetup) -> Option<Subscriber> {
     let name = free_name(world, wanted);
@@ -24,7 +24,7 @@ pub(super) fn join(world: &mut World, wanted: &str, setup: &PlayerSetup) -> Opti
 }
 
 /// A player with no name is called after its pawn, like any other actor.
-fn free_name(world: &World, wanted: &str) -> Text {
+pub(super) fn free_name(world: &World, wanted: &str) -> Text {
     // A dot would split a path such as `A.Weapon`.
     let allowed = wanted.chars().filter(|letter| !letter.is_control() && *letter != '.');
     let tidy: String = allowed.take(MAX_NAME_CHARS).collect();

@@ -4,6 +4,7 @@ mod connection;
 mod host;
 pub(crate) mod join;
 mod player;
+mod resume;
 
 use std::ops::Range;
 
@@ -19,7 +20,7 @@ use crate::{Controls, Disconnect, view};
 
 /// Names one connection to a [`Server`]. It is never used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ConnectionId(u64);
+pub struct ConnectionId(pub(crate) u64);
 
 /// One room's game. Give it each packet as it arrives, tick it
 /// [30 times a second](crate::TICKS_PER_SECOND), and send what each tick leaves in

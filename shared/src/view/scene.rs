@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// A position or a size.
 pub type Point = [f32; 2];
 
 /// One machine's world after one tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     /// The floor runs from (0, 0) to here.
     pub floor: Point,
@@ -19,7 +21,7 @@ pub struct Scene {
 }
 
 /// An actor that can be drawn.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thing {
     /// Stays the same from tick to tick, and is not used again.
     pub key: u64,
@@ -34,7 +36,7 @@ pub struct Thing {
     pub shape: Shape,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     /// `at` is the centre of every box.
     Wall {
@@ -103,7 +105,7 @@ pub enum Shape {
 }
 
 /// What a renderer needs to run an emitter's particles.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Particles {
     pub effect: Effect,
     /// A toggling effect emits while this holds.
@@ -116,7 +118,7 @@ pub struct Particles {
     pub scale: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Effect {
     Sparks,
     Smoke,
@@ -124,7 +126,7 @@ pub enum Effect {
     Fountain,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WeaponKind {
     Hammer,
     Pistol,
@@ -134,14 +136,14 @@ pub enum WeaponKind {
     Guided,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Item {
     Weapon(WeaponKind),
     Amplifier,
     Cloak,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WeaponState {
     /// Lowering, or put away.
     DownWeapon,
@@ -151,14 +153,14 @@ pub enum WeaponState {
     Firing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Look {
     Default,
     Amplifier,
     Cloak,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Anim {
     Wave,
     Dance,
@@ -172,7 +174,7 @@ pub const LOWER_TICKS: u32 = 8;
 /// How long a weapon takes to come up, in ticks.
 pub const RAISE_TICKS: u32 = 15;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pawn {
     /// The same on every machine, and different for each player in the room: 0, 1, 2…
     pub seat: u32,
@@ -190,7 +192,7 @@ pub struct Pawn {
     pub weapon: Option<HeldWeapon>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HeldWeapon {
     pub kind: WeaponKind,
     pub state: WeaponState,
@@ -198,7 +200,7 @@ pub struct HeldWeapon {
 }
 
 /// An `Event` that names a `Tag`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Wire {
     pub from: Point,
     pub to: Point,
@@ -210,7 +212,7 @@ pub struct Wire {
 }
 
 /// What only the owner of a pawn knows.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     /// The key of the pawn's thing.
     pub pawn: u64,
@@ -221,7 +223,7 @@ pub struct Player {
     pub message: Option<Arc<str>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WeaponSlot {
     pub kind: WeaponKind,
     /// The number key that selects it.

@@ -90,7 +90,7 @@ fn lose_everything(world: &mut World, me: ActorId) {
 }
 
 fn take_damage(world: &mut World, me: ActorId, (amount, instigator): (i32, Option<ActorId>)) {
-    if world.get(me, DEAD) || !world.has_authority(me) {
+    if world.get(me, DEAD) || !world.has_authority(me) || !world.rules.damage {
         return;
     }
     world.set(me, HEALTH, world.get(me, HEALTH).saturating_sub(amount).max(0));

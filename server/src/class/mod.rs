@@ -1,0 +1,64 @@
+//! Starting a class: its code, its presenter's token, and the link for its students.
+
+mod key;
+mod lan;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
+use replab_shared::room::{Admission, Credentials};
+
+pub use key::Key;
+pub use lan::addresses_for_phones;
+
+use crate::close::Close;
+use crate::http::{App, Peer};
+use crate::rooms::RoomCode;
+
+/// `POST /class`. An empty body starts a class. A class's code and token take it up again.
+pub async fn start(
+    State(app): State<Arc<App>>,
+    Extension(peer): Extension<Peer>,
+    body: String,
+) -> Response {
+    let code = if body.is_empty() {
+        // Otherwise a student could ask until the lecturer's code came up, with its token.
+        app.class_turns.lock().await.tick().await;
+        RoomCode::random()
+    } else {
+        match own_class(&body, &app.key) {
+            Some(code) => code,
+            None => return (StatusCode::FORBIDDEN, Close::NotPresenter.to_string()).into_response(),
+        }
+    };
+    // Somebody on another machine has a working address already, and no need to know the others.
+    let addresses = if peer.is_this_machine { addresses_for_phones(app.address) } else { vec![] };
+    let links: Vec<_> =
+        addresses.iter().map(|at| format!("http://{at}/?room={}", code.as_str())).collect();
+    if let Some(link) = links.first() {
+        let invitation = invitation(link);
+        tokio::task::spawn_blocking(move || writeln!(io::stdout(), "{invitation}"));
+    }
+    let credentials = Credentials { token: app.key.token(&code), code: code.as_str().into() };
+    let json = serde_json::json!(Admission { credentials, links }).to_string();
+    ([(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")], json).into_response()
+}
+
+fn own_class(body: &str, key: &Key) -> Option<RoomCode> {
+    let Credentials { code, token } = serde_json::from_str(body).ok()?;
+    code.parse().ok().filter(|code| key.accepts(code, &token))
+}
+
+fn invitation(link: &str) -> String {
+    let picture = QrCode::new(link).map(|code| code.render::<Dense1x2>().build());
+    // Black on white, whatever the terminal's own colours.
+    let lines = picture.iter().flat_map(|p| p.lines()).map(|l| format!("\x1b[30;107m{l}\x1b[0m\n"));
+    format!("\n{}Students join at {link}", lines.collect::<String>())
+}

@@ -1,0 +1,122 @@
+//! The line between a socket's task and its room's. The room's end never waits.
+
+use axum::body::Bytes;
+use replab_shared::room::{Departure, Notice, Order, Request, SocketId};
+use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
+
+use crate::close::Close;
+use crate::limits;
+
+use super::room::{Errand, RoomHandle};
+
+#[derive(Clone)]
+pub enum Role {
+    /// It speaks in packets alone, as a bot does.
+    Plain,
+    /// A page, which also speaks in messages. With the same key it comes back to the same pawn.
+    Page { key: String },
+    /// It has no pawn, and hears nothing until it has given an order.
+    Presenter,
+}
+
+/// What a socket tells its room.
+pub enum Incoming {
+    Packet(Bytes),
+    Request(Request),
+    /// Its token has been checked.
+    Order(Order),
+    RoundTrip { ms: u32 },
+}
+
+pub enum Outgoing {
+    Packet(Bytes),
+    Notice(String),
+}
+
+/// A socket's way into a room. Dropping it leaves, as a socket that was lost.
+pub struct Seat {
+    room: RoomHandle,
+    socket: SocketId,
+    departure: oneshot::Sender<Departure>,
+    _place: OwnedSemaphorePermit,
+}
+
+/// What a room has for one socket.
+pub struct Outbox {
+    packets: mpsc::Receiver<Bytes>,
+    notices: mpsc::Receiver<String>,
+    ending: oneshot::Receiver<Close>,
+}
+
+/// The room's end.
+pub(super) struct Line {
+    packets: mpsc::Sender<Bytes>,
+    /// Apart from the packets, so that they cannot crowd one out.
+    notices: mpsc::Sender<String>,
+    ending: oneshot::Sender<Close>,
+    departure: oneshot::Receiver<Departure>,
+}
+
+/// The socket's end, as the room hands it over.
+pub(super) struct Plug(SocketId, oneshot::Sender<Departure>, Outbox);
+
+impl Line {
+    pub fn new(socket: SocketId) -> (Self, Plug) {
+        let (packets, packets_out) = mpsc::channel(limits::PLAYER_OUTBOX);
+        let (notices, notices_out) = mpsc::channel(limits::PLAYER_OUTBOX);
+        let (ending, ending_out) = oneshot::channel();
+        let (departure_in, departure) = oneshot::channel();
+        let outbox = Outbox { packets: packets_out, notices: notices_out, ending: ending_out };
+        (Self { packets, notices, ending, departure }, Plug(socket, departure_in, outbox))
+    }
+
+    /// Returns false if the socket is so far behind that the packet is lost.
+    pub fn send_packet(&self, packet: &[u8]) -> bool {
+        self.packets.try_send(Bytes::copy_from_slice(packet)).is_ok()
+    }
+
+    pub fn send_notice(&self, notice: &Notice) {
+        if let (Ok(slot), Ok(json)) = (self.notices.try_reserve(), serde_json::to_string(notice)) {
+            slot.send(json);
+        }
+    }
+
+    pub fn end(self, why: Close) {
+        _ = self.ending.send(why);
+    }
+
+    pub fn departure(&mut self) -> Option<Departure> {
+        match self.departure.try_recv() {
+            Err(oneshot::error::TryRecvError::Empty) => None,
+            told => Some(told.unwrap_or(Departure::Lost)),
+        }
+    }
+}
+
+impl Plug {
+    pub fn into_seat(self, room: RoomHandle, place: OwnedSemaphorePermit) -> (Seat, Outbox) {
+        let Self(socket, departure, outbox) = self;
+        (Seat { room, socket, departure, _place: place }, outbox)
+    }
+}
+
+impl Seat {
+    pub async fn tell(&self, incoming: Incoming) -> Result<(), Close> {
+        self.room.tell(Errand::Hear(self.socket, incoming)).await
+    }
+
+    pub fn leave(self, how: Departure) {
+        _ = self.departure.send(how);
+    }
+}
+
+impl Outbox {
+    /// The next thing to send, or why there will be no more.
+    pub async fn next(&mut self) -> Result<Outgoing, Close> {
+        let next = tokio::select! {
+            packet = self.packets.recv() => packet.map(Outgoing::Packet),
+            notice = self.notices.recv() => notice.map(Outgoing::Notice),
+        };
+        next.ok_or_else(|| self.ending.try_recv().unwrap_or(Close::RoomFailed))
+    }
+}

@@ -1,0 +1,53 @@
+//! Who a socket says that it is, and what it may therefore say.
+
+use replab_shared::room::{MAX_MESSAGE_BYTES, Message};
+use url::form_urlencoded;
+
+use crate::class::Key;
+use crate::close::Close;
+use crate::rooms::{Incoming, Role, RoomCode};
+use crate::{limits, site};
+
+pub struct Visitor {
+    pub room: RoomCode,
+    pub role: Role,
+}
+
+impl Visitor {
+    pub fn from_query(query: &str) -> Result<Self, Close> {
+        let value_of = |name| {
+            let mut pairs = form_urlencoded::parse(query.as_bytes());
+            pairs.find(|(key, _)| key == name).map(|(_, value)| value)
+        };
+        // Bots and a page under trunk name no build. The engine still checks that they speak alike.
+        if value_of("build").is_some_and(|build| !build.is_empty() && !site::is_this_build(&build)) {
+            return Err(Close::OtherBuild);
+        }
+        let room = value_of("room").map_or_else(|| Ok(RoomCode::default()), |code| code.parse())?;
+        let role = match value_of("key") {
+            _ if value_of("present").is_some() => Role::Presenter,
+            Some(key) if limits::KEY_BYTES.contains(&key.len()) => Role::Page { key: key.into() },
+            Some(_) => return Err(Close::BadKey),
+            None => Role::Plain,
+        };
+        Ok(Self { room, role })
+    }
+
+    pub fn most_bytes(&self) -> usize {
+        if let Role::Plain = self.role { limits::PACKET_BYTES } else { MAX_MESSAGE_BYTES }
+    }
+
+    pub fn read_text(&self, text: &str, key: &Key) -> Result<Incoming, Close> {
+        match (serde_json::from_str(text), &self.role) {
+            (Ok(Message::Order { token, order }), Role::Presenter)
+                if key.accepts(&self.room, &token) =>
+            {
+                Ok(Incoming::Order(order))
+            }
+            (Ok(Message::Order { .. }), _) | (Ok(_), Role::Presenter) => Err(Close::NotPresenter),
+            (_, Role::Plain) => Err(Close::NotAPacket),
+            (Ok(Message::Request(request)), Role::Page { .. }) => Ok(Incoming::Request(request)),
+            (Err(_), _) => Err(Close::NotAMessage),
+        }
+    }
+}

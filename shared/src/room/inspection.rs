@@ -1,0 +1,74 @@
+//! Showing the presenter the server's world beside a student's.
+//!
+//! The room asks the student what it sees, and looks at its own world when the answer comes. So the
+//! two sights are as near in time as the real network allows, and differ by the simulated lag.
+
+use super::member::Presence;
+use super::{Notice, Post, Postman, Room, Sight, StudentId, Watching};
+use crate::ConnectionId;
+use crate::engine::{ActorId, TICKS_PER_SECOND, actor};
+
+const TICKS_PER_LOOK: u32 = TICKS_PER_SECOND / 5;
+/// After this long with no answer, the server's sight goes alone.
+const PATIENCE_TICKS: u32 = TICKS_PER_SECOND;
+
+#[derive(Default)]
+pub(super) struct Inspection {
+    pub watching: Watching,
+    /// When the student was asked, until it answers.
+    asked: Option<u32>,
+    /// The room passes it on unread, and the presenter's page trusts nothing in it.
+    report: Option<String>,
+    next_look: u32,
+}
+
+impl Inspection {
+    pub fn of(watching: Watching) -> Self {
+        Self { watching, ..Self::default() }
+    }
+}
+
+impl Room {
+    /// Only an answer counts, so a student cannot flood the presenter.
+    pub(super) fn take_report(&mut self, from: ConnectionId, sight: String) {
+        let Some(inspection) = self.class.as_mut().map(|class| &mut class.inspection) else {
+            return;
+        };
+        if inspection.watching.student == Some(StudentId(from.0)) && inspection.asked.is_some() {
+            inspection.report = Some(sight);
+        }
+    }
+
+    pub(super) fn inspect(&mut self, post: Postman) {
+        let Some(class) = &mut self.class else { return };
+        let (Some(presenter), inspection) = (class.presenter, &mut class.inspection) else {
+            return;
+        };
+        let Watching { student, actor, .. } = inspection.watching;
+        let id = student.map(|student| ConnectionId(student.0));
+        let pawn = id.and_then(|id| self.server.pawn_of(id));
+        let actor = actor.or(pawn.map(ActorId::key));
+
+        if inspection.asked.is_none() && self.clock >= inspection.next_look {
+            inspection.next_look = self.clock + TICKS_PER_LOOK;
+            let member = id.and_then(|id| self.members.get(&id));
+            if let Some(page) = member.and_then(|member| member.page()) {
+                inspection.asked = Some(self.clock);
+                return post(page, Post::Notice(&Notice::Show { actor }));
+            }
+            if let Some(Presence::Bot(player)) = member.map(|member| &member.presence) {
+                inspection.report = Some(player.1.sight(actor));
+            }
+        } else if inspection.report.is_none()
+            && inspection.asked.is_none_or(|asked| self.clock < asked + PATIENCE_TICKS)
+        {
+            return;
+        }
+        inspection.asked = None;
+        let world = &self.server.world;
+        let focus = pawn.map(|pawn| world.get(pawn, actor::LOCATION));
+        let server = Sight::pack(world, actor, focus);
+        let student = student.zip(inspection.report.take());
+        post(presenter, Post::Notice(&Notice::Sights { server, student }));
+    }
+}
