@@ -6,6 +6,7 @@
 
 mod arena;
 mod browser;
+mod class;
 mod clock;
 mod dom;
 mod input;
@@ -13,6 +14,7 @@ mod interface;
 mod lab;
 mod panels;
 mod render;
+mod room;
 
 pub fn open_lab() {
     dom::mount(lab::page);
@@ -20,5 +22,9 @@ pub fn open_lab() {
 
 /// `build_id` names this build of the client.
 pub fn open_room(build_id: &str) {
-    dom::mount(|| arena::page(build_id));
+    dom::mount(|| match (room::Room::from_address(), room::query("present")) {
+        (Some(room), None) => arena::page(room, build_id),
+        (Some(room), Some(_)) => class::presenters_page(room, build_id),
+        (None, _) => class::start_page(),
+    });
 }

@@ -12,11 +12,12 @@ test("a lost connection says so, and the player comes back", async (t) => {
 
   link.cut();
   await player.page.getByRole("alert").getByText("The connection was lost").waitFor();
-  await other.sees("the pawn go", (actors) => !(player.name in actors));
   await other.hold("KeyD", () => other.sees("the count rise", (a) => a.Relay.TriggerCount === 1));
 
   link.mend();
+  const { name } = player;
   await player.playing();
+  assert.equal(player.name, name);
   await player.sees("what it missed", (actors) => actors.Relay.TriggerCount === 1);
   await player.page.keyboard.press("KeyF");
   await other.sees("it play again", (actors) => actors[player.name]?.bFlashlightOn);

@@ -1,21 +1,10 @@
 //! Where the player's client finds its server.
 
+use replab_shared::room::Request;
 use replab_shared::view::Scene;
 
 use crate::input::Intent;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Status {
-    #[default]
-    Joining,
-    Playing,
-    /// The connection broke, and we are trying again.
-    Lost,
-    /// The server ended the connection for this reason. Trying again is up to the player.
-    Ended(String),
-    /// The server runs another build than this page.
-    Outdated,
-}
+use crate::room::Status;
 
 pub trait Host {
     /// Runs one tick of the player's client, and returns its world.
@@ -29,8 +18,10 @@ pub trait Host {
     /// Joins again after the connection has [`Ended`](Status::Ended).
     fn rejoin(&self);
 
-    /// The player's name and the client's actors.
-    fn client_actors(&self) -> (String, serde_json::Value);
+    /// Asks something of the room, if there is one.
+    fn ask(&self, _: Request) {}
+
+    fn client_actors(&self) -> serde_json::Value;
 
     /// The server's actors, if it is in this tab.
     fn server_actors(&self) -> Option<serde_json::Value>;

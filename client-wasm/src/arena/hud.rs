@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use replab_shared::view::{Scene, Shape, WeaponSlot};
 
-use super::host::Status;
 use crate::panels::Score;
+use crate::room::Status;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Hud {

@@ -1,12 +1,13 @@
 //! The arena: one player's view of a room, or of a practice game inside the tab.
 
+mod ballot;
 mod game;
 mod host;
 mod hud;
-mod names;
+mod identity;
 mod online;
 mod page;
 mod practice;
-mod room;
+mod settings;
 
 pub use page::page;

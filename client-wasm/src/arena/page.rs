@@ -2,145 +2,175 @@
 
 use std::rc::Rc;
 
-use gloo_net::http::Request;
+use replab_shared::Command;
+use replab_shared::lab::Rules;
+use replab_shared::room::{Request, Standing};
+use replab_shared::view::Anim;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
 use super::game::Game;
-use super::host::{Host, Status};
+use super::host::Host;
 use super::hud::Hud;
-use super::names;
 use super::online::Online;
 use super::practice::Practice;
-use super::room::Room;
+use super::{ballot, identity, settings};
 use crate::dom::*;
 use crate::input::{Action, Input};
-use crate::panels::widgets::primary_button;
+use crate::panels::widgets::on_tap;
 use crate::panels::{controls_card, copy_link, legend, masthead, scoreboard, weapon_bar};
 use crate::render::{Pane, open_stage, seat_style};
-use crate::{browser, interface};
+use crate::room::{Room, Status, finds_server, status_notice};
+use crate::{class, interface};
 
-/// What the page's buttons act on.
-struct Session {
-    host: Rc<dyn Host>,
-    input: Rc<Input>,
+/// What a finger needs that the sticks and the weapon bar do not give it.
+const TOUCH_ACTIONS: [(&str, Action); 4] = [
+    ("Light", Action::Flashlight),
+    ("Grab", Action::Command(Command::Grab)),
+    ("Throw", Action::Command(Command::ThrowWeapon)),
+    ("Wave", Action::Emote(Anim::Wave)),
+];
+
+/// The page's state. It is a handle, to be copied into whatever needs it.
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub hud: RwSignal<Hud>,
+    pub standing: RwSignal<Standing>,
+    pub rules: RwSignal<Rules>,
+    /// None until we know.
+    has_server: RwSignal<Option<bool>>,
+    game: StoredValue<Option<(Rc<dyn Host>, Rc<Input>)>, LocalStorage>,
 }
 
-pub fn page(build_id: &str) -> View {
-    let room = Room::from_address().unwrap_or_default();
-    let hud = RwSignal::new(Hud::default());
-    let has_server = RwSignal::new(None);
-    let session = StoredValue::new_local(None::<Session>);
-    let pane = el("div.pane").role("img").named("The arena, from above");
-    let (surface, address) = (pane.cast::<Element>(), room.socket_address(build_id));
-    spawn_local(async move {
-        let found = finds_server().await;
-        has_server.set(Some(found));
-        session.set_value(Some(play(&surface, found.then_some(address), hud)));
-    });
+impl Session {
+    pub fn ask(self, request: Request) {
+        self.game.read_value().as_ref().map(|(host, _)| host.ask(request));
+    }
 
-    let command = move |command| {
-        if let Some(session) = &*session.read_value() {
-            session.input.act(Action::Command(command));
-        }
+    fn act(self, action: Action) {
+        self.game.read_value().iter().for_each(|(_, input)| input.act(action));
+    }
+
+    fn rejoin(self) {
+        self.game.read_value().iter().for_each(|(host, _)| host.rejoin());
+    }
+
+    /// Starts the game, on the server or else inside the tab.
+    async fn start(self, room: Room, build_id: String, surface: Element) {
+        let has_server = finds_server().await;
+        self.has_server.set(Some(has_server));
+        let host: Rc<dyn Host> = match has_server {
+            true => Rc::new(Online::join(&room, &build_id, self.standing, self.rules)),
+            false => Rc::new(Practice::new(identity::name())),
+        };
+        let input = Rc::new(Input::new(&window(), &surface));
+        self.game.set_value(Some((Rc::clone(&host), Rc::clone(&input))));
+        let mut game = Game::new(Rc::clone(&host), input, Pane::new(&surface), self.hud);
+        open_stage(move |stage| game.frame(stage));
+        interface::publish(move || {
+            let server = host.server_actors().map(|actors| ("server".to_owned(), actors));
+            let given = self.hud.read_untracked().name.to_string();
+            let name = if given.is_empty() { identity::name() } else { given };
+            server.into_iter().chain([(name, host.client_actors())]).collect()
+        });
+    }
+}
+
+pub fn page(room: Room, build_id: &str) -> View {
+    let session = Session {
+        hud: RwSignal::default(),
+        standing: RwSignal::default(),
+        rules: RwSignal::default(),
+        has_server: RwSignal::default(),
+        game: StoredValue::new_local(None),
     };
-    let rejoin = move || {
-        if let Some(session) = &*session.read_value() {
-            session.host.rejoin();
+    let pane = el("div.pane.playable").role("img").named("The arena, from above");
+    spawn_local(session.start(room.clone(), build_id.into(), pane.cast()));
+
+    let (hud, settings_room) = (session.hud, room.clone());
+    let is_online = move || session.has_server.get() == Some(true);
+    let aside = el("aside").attr("id", "more").children([
+        scoreboard(Watch::new(move || hud.read().scores.clone())),
+        when(is_online, move || settings::card(session, &settings_room)),
+        legend(),
+        controls_card(),
+    ]);
+    let main = el("main.arena")
+        .child(el("div.narration").child(narration(session, room)))
+        .child(machine(session, pane))
+        .child(aside);
+    group([masthead("Play online", class::start_link()), main])
+}
+
+fn narration(session: Session, room: Room) -> View {
+    let is_class = Watch::new(move || session.standing.read().is_class);
+    live(move || match session.has_server.get() {
+        None => View::default(),
+        Some(false) => el("p")
+            .child(el("b").text("There is no server here"))
+            .text(", so one is running inside this tab, with three bots. Step on a plate."),
+        Some(true) => {
+            let (kind, advice) = match is_class.get() {
+                true => ("class", "The presenter can see your view of it, and delay your packets."),
+                false => ("room", "Open the link in a second tab, and step on a plate."),
+            };
+            let words = el("p")
+                .text(format!("You are in {kind} "))
+                .child(el("code").text(room.code()))
+                .text(format!(". {advice}"));
+            group([words, copy_link(&room.link())])
         }
-    };
-    let status = Watch::new(move || hud.read().status.clone());
-    let health = move || hud.read().health.to_string();
-    let message = move || hud.read().message.as_deref().unwrap_or_default().to_owned();
+    })
+}
+
+fn machine(session: Session, pane: View) -> View {
+    let Session { hud, standing, .. } = session;
+    let name = move || Some(hud.read().name.to_string()).filter(|name| !name.is_empty());
     let header = el("header")
-        .child(el("h1").live_text(move || hud.read().name.to_string()))
-        .child(el("p").live_text(move || summary(&hud.read())));
-    let window = el("div.window")
-        .child(pane)
-        .child(el("p.toast").role("status").live_text(message))
-        .child(el("div.notice").role("alert").child(live(move || notice(status.get(), rejoin))));
+        .child(el("h1").live_text(move || name().unwrap_or("The arena".into())))
+        .child(el("p").live_text(move || summary(&hud.read())))
+        .child(el("a.button.more").attr("href", "#more").text("More"));
+
+    let toast = move || match (hud.read().message.as_deref(), &*standing.read()) {
+        (Some(message), _) => message.to_owned(),
+        (None, Standing { is_spotlit: true, .. }) => "You are in the spotlight".into(),
+        (None, _) => String::new(),
+    };
+    let state = Watch::new(move || (hud.read().status.clone(), standing.read().is_frozen));
+    let notice = move || match state.get() {
+        (Status::Connected, true) => el("h2").text("The presenter has frozen the room"),
+        (status, _) => status_notice(&status, move || session.rejoin()),
+    };
+    let touch_button =
+        |(label, action)| on_tap(el("button").text(label), move || session.act(action));
+    let window = el("div.window").children([
+        pane,
+        el("div.touch-actions").children(TOUCH_ACTIONS.map(touch_button)),
+        el("p.toast").role("status").live_text(toast),
+        el("div.notice").role("alert").child(live(notice)),
+        ballot::ballot(session),
+    ]);
+
+    let health = move || hud.read().health.to_string();
+    let weapons = Watch::new(move || hud.read().weapons.clone());
     let footer = el("footer")
-        .child(weapon_bar(Watch::new(move || hud.read().weapons.clone()), command))
+        .child(weapon_bar(weapons, move |command| session.act(Action::Command(command))))
         .child(
             el("label.health")
                 .text("Health ")
                 .child(el("b").live_text(health))
                 .child(el("progress").attr("max", 100).live_attr("value", health)),
         );
-    let machine = el("section.machine")
+    el("section.machine")
         .live_attr("style", move || seat_style(hud.read().seat))
-        .children([header, window, footer]);
-    let narration = live(move || has_server.get().map(|f| narration(&room, f)).unwrap_or_default());
-    let scores = scoreboard(Watch::new(move || hud.read().scores.clone()));
-    let main = el("main.arena")
-        .child(el("div.narration").child(narration))
-        .child(machine)
-        .child(el("aside").children([scores, legend(), controls_card()]));
-    group([masthead("Play online", View::default()), main])
-}
-
-/// A static host may answer any address with a page, so the words count too.
-async fn finds_server() -> bool {
-    let Ok(response) = Request::get("healthz").send().await else { return false };
-    response.ok() && response.text().await.is_ok_and(|text| text.trim() == "ok")
-}
-
-/// Starts the game, on the server at `address` or else inside the tab.
-fn play(surface: &Element, address: Option<String>, hud: RwSignal<Hud>) -> Session {
-    let name = names::generate(&mut browser::random());
-    let host: Rc<dyn Host> = match address {
-        Some(address) => Rc::new(Online::join(address, name)),
-        None => Rc::new(Practice::new(name)),
-    };
-    let input = Rc::new(Input::new(&window(), surface));
-    let mut game = Game::new(Rc::clone(&host), Rc::clone(&input), Pane::new(surface), hud);
-    open_stage(move |stage| game.frame(stage));
-
-    let watched = Rc::clone(&host);
-    interface::publish(move || {
-        let server = watched.server_actors().map(|actors| ("server".to_owned(), actors));
-        let (asked, actors) = watched.client_actors();
-        let given = hud.read_untracked().name.to_string();
-        let name = if given.is_empty() { asked } else { given };
-        server.into_iter().chain([(name, actors)]).collect()
-    });
-    Session { host, input }
-}
-
-fn narration(room: &Room, has_server: bool) -> View {
-    if !has_server {
-        return el("p")
-            .child(el("b").text("There is no server here"))
-            .text(", so one is running inside this tab, with three bots. Step on a plate.");
-    }
-    let words = el("p")
-        .text("You are in room ")
-        .child(el("code").text(room.code()))
-        .text(". Open the link in a second tab, and step on a plate.");
-    group([words, copy_link(&room.link())])
+        .children([header, window, footer])
 }
 
 fn summary(hud: &Hud) -> String {
-    if hud.status != Status::Playing {
+    if hud.status != Status::Connected || hud.name.is_empty() {
         return String::new();
     }
     let round_trip = hud.round_trip_ms.map(|ms| format!("round trip {ms} ms"));
-    let parts = hud.conditions.iter().copied().chain(["you are playing"]);
-    parts.chain(round_trip.as_deref()).collect::<Vec<_>>().join(" · ")
-}
-
-fn notice(status: Status, rejoin: impl Fn() + Copy + 'static) -> View {
-    let (title, detail, button) = match &status {
-        Status::Playing => return View::default(),
-        Status::Joining => ("Joining…", "", None),
-        Status::Lost => ("The connection was lost", "Reconnecting…", None),
-        Status::Ended(why) => ("You are out of the game", why.as_str(), Some("Rejoin")),
-        Status::Outdated => {
-            ("The server runs another build", "Reload the page to get it.", Some("Reload"))
-        }
-    };
-    let outdated = status == Status::Outdated;
-    let mend = move || if outdated { drop(window().location().reload()) } else { rejoin() };
-    group([el("h2").text(title), el("p").text(detail)])
-        .children(button.map(|label| primary_button(label, mend)))
+    let parts = round_trip.as_deref().into_iter().chain(hud.conditions.iter().copied());
+    parts.chain(["you are playing"]).collect::<Vec<_>>().join(" · ")
 }

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use replab_shared::view::Scene;
 use replab_shared::{Bot, Client, ConnectionId, Controls, Disconnect, Level, Server};
 
-use super::host::{Host, Status};
+use super::host::Host;
 use crate::browser;
 use crate::input::Intent;
+use crate::room::Status;
 
 const BOTS: [&str; 3] = ["X-Bot", "Y-Bot", "Z-Bot"];
 
@@ -57,7 +58,7 @@ impl Host for Practice {
         let player = &self.table.borrow().player;
         match &player.ended {
             Some(why) => Status::Ended(why.clone()),
-            None if player.client.is_playing() => Status::Playing,
+            None if player.client.is_playing() => Status::Connected,
             None => Status::Joining,
         }
     }
@@ -70,8 +71,8 @@ impl Host for Practice {
         self.table.replace(Table::new(&self.name));
     }
 
-    fn client_actors(&self) -> (String, serde_json::Value) {
-        (self.name.clone(), self.table.borrow().player.client.actors())
+    fn client_actors(&self) -> serde_json::Value {
+        self.table.borrow().player.client.actors()
     }
 
     fn server_actors(&self) -> Option<serde_json::Value> {

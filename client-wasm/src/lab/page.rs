@@ -8,9 +8,9 @@ use web_sys::KeyboardEvent;
 use super::desk::MOST_CLIENTS;
 use super::{Desk, address, machine, share, tabs, timeline, transport, wire, words};
 use crate::dom::*;
-use crate::interface;
 use crate::panels::masthead;
-use crate::panels::widgets::{button, primary_button, row};
+use crate::panels::widgets::{alert, button, primary_button, row};
+use crate::{class, interface};
 
 /// More than this is set in smaller type, to fit its two lines.
 const LONG_NARRATION_BYTES: usize = 170;
@@ -38,11 +38,13 @@ pub fn page() -> View {
         .live_class("tall", move || tabs::is_tall(desk))
         .child(el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into())))
         .child(narration(desk))
-        .child(notice(desk))
+        .child(alert(desk.notice))
         .child(el("div.machines").children(machines))
         .child(el("section.card.time").named("Time").children(time))
         .child(tabs::tabs(desk));
-    group([masthead("Lab", share::share_button(desk)), main])
+    let start =
+        class::start_link().on_click(move || class::offer_level(&desk.peek(Lab::authors_text)));
+    group([masthead("Lab", group([share::share_button(desk), start])), main])
 }
 
 fn narration(desk: Desk) -> View {
@@ -70,17 +72,6 @@ fn narration(desk: Desk) -> View {
             move || primary_button("Step on the plate", move || desk.step_on_plate()),
         ),
     ]))
-}
-
-fn notice(desk: Desk) -> View {
-    let notice = Watch::new(move || desk.notice.get());
-    let content = move || match notice.get() {
-        Some(notice) => {
-            group([el("p").text(notice), button("Dismiss", move || desk.notice.set(None))])
-        }
-        None => View::default(),
-    };
-    el("div.alert").role("alert").child(live(content))
 }
 
 /// The clients on one side of the server, each with its wire.

@@ -1,35 +1,25 @@
 //! Sharing the scenario, and what was done in it, as a link or a file.
 
 use js_sys::Array;
-use replab_shared::MAX_SCENARIO_BYTES;
 use replab_shared::lab::Lab;
 use replab_shared::lab::share::{self, SAFE_LINK_BYTES};
-use wasm_bindgen_futures::JsFuture;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, Event, File, HtmlDialogElement, HtmlInputElement, Url};
+use web_sys::{Blob, Url};
 
 use super::Desk;
 use crate::browser;
 use crate::dom::*;
-use crate::panels::copy_link;
-use crate::panels::widgets::{button, hint, row};
+use crate::panels::widgets::{hint, row};
+use crate::panels::{Closer, copy_link, dialog_button, file_button};
 
 pub fn share_button(desk: Desk) -> View {
-    let dialog = el("dialog.share").named("Share");
-    let modal = StoredValue::new_local(dialog.cast::<HtmlDialogElement>());
-    let file = RwSignal::new(None::<String>);
-    let show = move || {
+    dialog_button("Share", "share", move |close| {
         desk.let_go();
         desk.pause();
-        file.set(Some(desk.peek(Lab::file)));
-        _ = modal.read_value().show_modal();
-    };
-    let close = move || modal.read_value().close();
-    let content = move || file.get().map(|text| offer(desk, &text, close)).unwrap_or_default();
-    group([button("Share", show), dialog.child(live(content))])
+        offer(desk, &desk.peek(Lab::file), close)
+    })
 }
 
-fn offer(desk: Desk, text: &str, close: impl Fn() + Copy + 'static) -> View {
+fn offer(desk: Desk, text: &str, close: Closer) -> View {
     let link = format!("{}#{}", browser::url("./").href(), share::pack(text));
     let blob = Blob::new_with_str_sequence(&Array::of1(&text.into()));
     let download =
@@ -61,37 +51,21 @@ fn offer(desk: Desk, text: &str, close: impl Fn() + Copy + 'static) -> View {
         el("h2").text("Share"),
         el("p").text(advice),
         copy_link(&link),
-        row(vec![save, file_opener(desk, close)]),
+        row(vec![save, file_opener(desk, move || close.now())]),
         el("details").child(el("summary").text("Put it in a page of your own")).child(embedding),
-        row(vec![hint("The file also runs with “replab run”."), button("Close", close)]),
+        hint("The file also runs with “replab run”."),
     ])
 }
 
-/// A button that opens a scenario's file. `then` runs once one is chosen.
+/// A button that opens a scenario's file. `then` runs once one has been tried.
 pub fn file_opener(desk: Desk, then: impl Fn() + 'static) -> View {
-    let input = el("input").attr("type", "file").attr("accept", ".toml");
-    let chooser: HtmlInputElement = input.cast();
-    let choose = move |_: &Event| {
-        if let Some(file) = chooser.files().and_then(|files| files.get(0)) {
-            spawn_local(async move { desk.notice.set(open(desk, file).await.err()) });
-        }
-        chooser.set_value("");
-        then();
+    let open = move |text: &str| {
+        desk.set_text(text).map_err(|error| error.to_string())?;
+        desk.is_paused.set(false);
+        Ok(())
     };
-    el("label.button").text("Open a file").child(input.on("change", choose))
-}
-
-async fn open(desk: Desk, file: File) -> Result<(), String> {
-    let name = file.name();
-    if file.size() > MAX_SCENARIO_BYTES as f64 {
-        return Err(format!(
-            "{name} has more than the {} MiB that a scenario may have.",
-            MAX_SCENARIO_BYTES >> 20
-        ));
-    }
-    let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    let text = text.ok_or(format!("{name} cannot be read."))?;
-    desk.set_text(&text).map_err(|error| format!("{name}, {error}"))?;
-    desk.is_paused.set(false);
-    Ok(())
+    file_button("Open a file", open, move |outcome| {
+        desk.notice.set(outcome.err());
+        then();
+    })
 }

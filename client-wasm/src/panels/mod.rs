@@ -3,16 +3,22 @@
 mod compare;
 mod controls;
 mod copy_link;
+mod dialog;
+mod files;
 mod legend;
 mod masthead;
+mod rules;
 mod scoreboard;
 mod weapon_bar;
 pub mod widgets;
 
 pub use compare::{Column, compare};
 pub use controls::controls_card;
-pub use copy_link::copy_link;
+pub use copy_link::{copy_link, copy_secret};
+pub use dialog::{Closer, dialog_button};
+pub use files::file_button;
 pub use legend::legend;
 pub use masthead::masthead;
+pub use rules::{LAGS_MS, rule_item, rule_switches};
 pub use scoreboard::{Score, scoreboard};
 pub use weapon_bar::weapon_bar;

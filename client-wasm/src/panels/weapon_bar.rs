@@ -4,6 +4,7 @@ use replab_shared::Command;
 use replab_shared::view::{WeaponKind, WeaponSlot, WeaponState};
 use web_sys::Event;
 
+use super::widgets::on_tap;
 use crate::dom::*;
 use crate::render::{Part, outline, weapon_name};
 
@@ -26,13 +27,12 @@ pub fn weapon_bar(
             .child(el("b.ammo").live_text(ammo))
             .text(" ")
             .child(el("span.role").live_text(move || slot.get().map_or("", role).into()));
-        el("button.weapon")
+        on_tap(el("button.weapon"), choose)
             .attr("data-weapon", weapon_name(kind))
             .live_class("pending", move || slot.get().is_some_and(|slot| slot.pending))
             .live_attr("aria-pressed", move || slot.get().is_some_and(|s| s.current).to_string())
             // A click must leave Space to the game.
             .on("mousedown", Event::prevent_default)
-            .on_click(choose)
             .child(icon(kind))
             .child(words)
     };

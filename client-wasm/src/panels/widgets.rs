@@ -1,6 +1,6 @@
 //! Plain controls. Each boxes what it is given, so that its code is in the download only once.
 
-use web_sys::{Event, HtmlInputElement, KeyboardEvent};
+use web_sys::{Event, HtmlInputElement, KeyboardEvent, MouseEvent, PointerEvent};
 
 use crate::dom::*;
 
@@ -17,6 +17,37 @@ pub fn primary_button(label: &str, press: impl Fn() + 'static) -> View {
 /// `name` is what the symbol means.
 pub fn symbol_button(symbol: &str, name: &str, press: impl Fn() + 'static) -> View {
     el("button.symbol").named(name).attr("title", name).text(symbol).on_click(press)
+}
+
+/// A button that stays pressed.
+pub fn toggle(
+    label: &str,
+    is_on: impl Fn() -> bool + Copy + 'static,
+    switch: impl Fn(bool) + 'static,
+) -> View {
+    button(label, move || switch(!is_on())).live_attr("aria-pressed", move || is_on().to_string())
+}
+
+/// Like `on_click`, but it also works while another finger holds a stick, when a tap makes no click.
+pub fn on_tap(button: View, press: impl Fn() + Copy + 'static) -> View {
+    let was_tapped = StoredValue::new(false);
+    let lift = move |pointer: &PointerEvent| {
+        was_tapped.set_value(pointer.pointer_type() == "touch");
+        was_tapped.get_value().then(press);
+    };
+    // The keyboard's click counts no presses.
+    let click =
+        move |click: &MouseEvent| _ = (click.detail() == 0 || !was_tapped.get_value()).then(press);
+    button.on("pointerup", lift).on("click", click)
+}
+
+/// Why the last thing that was asked could not be done, until it is dismissed.
+pub fn alert(notice: RwSignal<Option<String>>) -> View {
+    let words = Watch::new(move || notice.get());
+    let content = move |words: String| {
+        group([el("p").text(words), button("Dismiss", move || notice.set(None))])
+    };
+    el("div.alert").role("alert").child(live(move || words.get().map(content).unwrap_or_default()))
 }
 
 pub fn hint(text: impl AsRef<str>) -> View {
@@ -85,6 +116,34 @@ fn any_select(
             asked.notify();
         },
     )
+}
+
+/// A menu that does something with the choice, and goes back to its title.
+pub fn menu(
+    title: &'static str,
+    options: Watch<Vec<String>>,
+    choose: impl Fn(String) + 'static,
+) -> View {
+    let options = move || [vec![title.to_owned()], options.get()].concat();
+    select(
+        title,
+        options,
+        move || title.into(),
+        move |choice| _ = (choice != title).then(|| choose(choice)),
+    )
+}
+
+/// A captioned choice among some amounts of one unit.
+pub fn amount_select(
+    name: &str,
+    (amounts, unit): (&'static [u32], &'static str),
+    chosen: impl Fn() -> u32 + Send + Sync + 'static,
+    choose: impl Fn(u32) + 'static,
+) -> View {
+    let words = move |amount: &u32| format!("{amount}{unit}");
+    let choose = move |choice| _ = amounts.iter().find(|a| words(a) == choice).map(|a| choose(*a));
+    let options = move || amounts.iter().map(words).collect();
+    captioned(name, select(name, options, move || words(&chosen()), choose))
 }
 
 /// `enter` gets the text when Enter is pressed or the focus leaves.

@@ -100,6 +100,12 @@ impl Pane {
         self.timeline.own_position()
     }
 
+    /// Where a thing is drawn.
+    pub fn position_of(&self, key: u64) -> Option<Vec2> {
+        let figures = self.timeline.figures(None);
+        figures.iter().find(|figure| figure.thing.key == key).map(|figure| figure.pose.at)
+    }
+
     /// The point of the floor under a point of the window.
     pub fn floor_under(&self, pointer: Vec2, camera: Camera) -> Vec2 {
         camera.to_floor(pointer - self.bounds.point(), self.size())

@@ -79,7 +79,9 @@ fn create(file: &Path) -> Result<()> {
     let mut draft = NamedTempFile::new_in(folder)?;
     writeln!(draft, "{}", Key::random()?.0)?;
     match draft.persist_noclobber(file) {
-        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => Err(failure.error.into()),
+        Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
+            Err(failure.error.into())
+        }
         _ => Ok(()),
     }
 }

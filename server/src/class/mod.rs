@@ -35,7 +35,9 @@ pub async fn start(
     } else {
         match own_class(&body, &app.key) {
             Some(code) => code,
-            None => return (StatusCode::FORBIDDEN, Close::NotPresenter.to_string()).into_response(),
+            None => {
+                return (StatusCode::FORBIDDEN, Close::NotPresenter.to_string()).into_response();
+            }
         }
     };
     // Somebody on another machine has a working address already, and no need to know the others.

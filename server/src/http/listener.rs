@@ -26,7 +26,8 @@ pub async fn accept(mut listener: TcpListener, router: Router) {
     while let Ok(slot) = slots.clone().acquire_owned().await {
         // Unlike the listener's own, this `accept` waits out errors such as a lack of files.
         let (stream, from) = Listener::accept(&mut listener).await;
-        let peer = Peer { is_this_machine: stream.local_addr().is_ok_and(|to| to.ip() == from.ip()) };
+        let peer =
+            Peer { is_this_machine: stream.local_addr().is_ok_and(|to| to.ip() == from.ip()) };
         let slot: ConnectionSlot = Arc::new(slot);
         tokio::spawn(serve(stream, router.clone().layer((Extension(slot), Extension(peer)))));
     }

@@ -64,7 +64,10 @@ pub async fn serve(
     });
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
-        .route("/class", post(class::start).layer(DefaultBodyLimit::max(limits::REQUEST_BODY_BYTES)))
+        .route(
+            "/class",
+            post(class::start).layer(DefaultBodyLimit::max(limits::REQUEST_BODY_BYTES)),
+        )
         .route("/healthz", get(([(CACHE_CONTROL, "no-store")], "ok")))
         .route("/metrics", get(report_metrics))
         .fallback(get(assets::serve))

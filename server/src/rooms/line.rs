@@ -25,7 +25,9 @@ pub enum Incoming {
     Request(Request),
     /// Its token has been checked.
     Order(Order),
-    RoundTrip { ms: u32 },
+    RoundTrip {
+        ms: u32,
+    },
 }
 
 pub enum Outgoing {

@@ -33,7 +33,11 @@ impl Lobby {
         Arc::new(Self { level, metrics, rooms: Mutex::default(), places })
     }
 
-    pub async fn join(self: &Arc<Self>, code: RoomCode, role: Role) -> Result<(Seat, Outbox), Close> {
+    pub async fn join(
+        self: &Arc<Self>,
+        code: RoomCode,
+        role: Role,
+    ) -> Result<(Seat, Outbox), Close> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| Close::ServerFull)?;
         let room = self.find_or_open(code)?;
         Ok(room.join(role).await?.into_seat(room, place))

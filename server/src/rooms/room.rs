@@ -33,7 +33,9 @@ impl RoomHandle {
         let (handle, inbox) = mpsc::channel(limits::ROOM_INBOX);
         tokio::spawn(async move {
             let room = Room::new(&level, fastrand::u64(..));
-            Task { room, lines: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }.run(inbox).await;
+            Task { room, lines: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }
+                .run(inbox)
+                .await;
         });
         Self(handle)
     }

@@ -77,7 +77,9 @@ impl Relay<'_> {
                 // The library answers it.
                 Message::Ping(_) => continue,
                 // A page that gives up on a silent socket closes it with a code of its own.
-                Message::Close(Some(frame)) if frame.code > close_code::AWAY => return Err(End::Broke),
+                Message::Close(Some(frame)) if frame.code > close_code::AWAY => {
+                    return Err(End::Broke);
+                }
                 Message::Close(_) => return Err(End::Left),
             };
             has_spoken |= !matches!(incoming, Incoming::RoundTrip { .. });

@@ -20,7 +20,8 @@ impl Visitor {
             pairs.find(|(key, _)| key == name).map(|(_, value)| value)
         };
         // Bots and a page under trunk name no build. The engine still checks that they speak alike.
-        if value_of("build").is_some_and(|build| !build.is_empty() && !site::is_this_build(&build)) {
+        if value_of("build").is_some_and(|build| !build.is_empty() && !site::is_this_build(&build))
+        {
             return Err(Close::OtherBuild);
         }
         let room = value_of("room").map_or_else(|| Ok(RoomCode::default()), |code| code.parse())?;

@@ -38,7 +38,8 @@ impl Queue {
         }
         if self.bytes < MAX_QUEUED_BYTES && self.packets.len() < MAX_QUEUED_PACKETS {
             self.bytes += packet.len();
-            self.packets.push_back((now + (lag.ms * TICKS_PER_SECOND).div_ceil(1000), packet.into()));
+            self.packets
+                .push_back((now + (lag.ms * TICKS_PER_SECOND).div_ceil(1000), packet.into()));
         }
         false
     }

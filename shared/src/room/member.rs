@@ -8,7 +8,9 @@ use crate::{Bot, Client};
 pub(super) enum Presence {
     Socket(SocketId),
     /// Its place is held until the room's clock says this.
-    Away { until: u32 },
+    Away {
+        until: u32,
+    },
     /// A real client, which lives in the room.
     Bot(Box<(Bot, Client)>),
 }

@@ -34,16 +34,24 @@ pub struct StudentId(pub u64);
 pub enum Message {
     Request(Request),
     /// The server checks the token of every one.
-    Order { token: String, order: Order },
+    Order {
+        token: String,
+        order: Order,
+    },
 }
 
 /// What any player may ask.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Request {
-    OwnLag { ms: u32 },
+    OwnLag {
+        ms: u32,
+    },
     Rename(String),
-    Vote { poll: u32, choice: usize },
+    Vote {
+        poll: u32,
+        choice: usize,
+    },
     /// A packed [`Sight`](super::Sight), in answer to [`Notice::Show`].
     Report(String),
 }
@@ -53,9 +61,14 @@ pub enum Request {
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     /// Makes the room a class, in the level of this scenario or else the server's usual one.
-    Open { level: Option<String> },
+    Open {
+        level: Option<String>,
+    },
     /// With no student it is for everybody, latecomers too.
-    Lag { student: Option<StudentId>, lag: Lag },
+    Lag {
+        student: Option<StudentId>,
+        lag: Lag,
+    },
     Freeze(bool),
     Lock(bool),
     Damage(bool),

@@ -22,7 +22,9 @@ impl Poll {
     pub fn new(number: u32, question: Question) -> Result<Self, String> {
         let Question { text, choices, answer, .. } = &question;
         if !(2..=MAX_CHOICES).contains(&choices.len()) || *answer >= choices.len() {
-            return Err(format!("A question has 2 to {MAX_CHOICES} choices, of which one is right."));
+            return Err(format!(
+                "A question has 2 to {MAX_CHOICES} choices, of which one is right."
+            ));
         }
         if choices.iter().chain([text]).map(String::len).sum::<usize>() > MAX_QUESTION_BYTES {
             return Err(format!("A question and its choices may have {MAX_QUESTION_BYTES} bytes."));

@@ -21,7 +21,7 @@ export function installRig() {
     constructor(address) {
       super(address);
       this.addEventListener("message", (event) => {
-        if (!heldPackets || !event.isTrusted) return;
+        if (!heldPackets || !event.isTrusted || typeof event.data === "string") return;
         event.stopImmediatePropagation();
         heldPackets.push(() =>
           this.dispatchEvent(new MessageEvent("message", { data: event.data })),

@@ -4,7 +4,7 @@ use replab_shared::lab::{Lab, Placed, literal, quoted};
 
 use crate::dom::*;
 use crate::lab::Desk;
-use crate::panels::widgets::{button, captioned, field, hint, row, select};
+use crate::panels::widgets::{button, captioned, field, hint, menu, row, select};
 
 const PLACE: &str = "Place an actor…";
 const PICK: &str = "Pick an actor…";
@@ -26,25 +26,6 @@ const PURPOSES: &[(&str, &str)] = &[
 fn with_purpose(class: String) -> String {
     let purpose = PURPOSES.iter().find(|(of, _)| *of == class);
     purpose.map_or(class, |(class, purpose)| format!("{class}: {purpose}"))
-}
-
-/// A menu that does something with the choice, and goes back to its title.
-fn menu(
-    title: &'static str,
-    options: Watch<Vec<String>>,
-    choose: impl Fn(String) + 'static,
-) -> View {
-    let options = move || [vec![title.to_owned()], options.get()].concat();
-    select(
-        title,
-        options,
-        move || title.into(),
-        move |choice| {
-            if choice != title {
-                choose(choice)
-            }
-        },
-    )
 }
 
 pub fn panel(desk: Desk) -> View {

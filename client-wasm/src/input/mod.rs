@@ -1,5 +1,7 @@
-//! The keyboard and the mouse, gathered between ticks. We listen for ourselves, because miniquad's
-//! listeners need a focused canvas, which swallows Tab and F5.
+//! The keyboard, the mouse and fingers, gathered between ticks. We listen for ourselves, because
+//! miniquad's listeners need a focused canvas, which swallows Tab and F5.
+
+mod sticks;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,6 +13,7 @@ use replab_shared::{Client, Command, Controls};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, EventTarget, KeyboardEvent, PointerEvent, WheelEvent};
 
+use self::sticks::Sticks;
 use crate::dom::window;
 
 /// More than anybody presses in a tick. It bounds the queue while no ticks run.
@@ -66,6 +69,7 @@ struct State {
 /// Listens until it is dropped.
 pub struct Input {
     state: Rc<RefCell<State>>,
+    sticks: Rc<RefCell<Sticks>>,
     _listeners: Vec<EventListener>,
 }
 
@@ -73,6 +77,14 @@ impl Input {
     /// Takes the keys that reach `keys`, and the pointer and wheel over `surface`.
     pub fn new(keys: &EventTarget, surface: &Element) -> Self {
         let state = Rc::<RefCell<State>>::default();
+        let sticks = Rc::new(RefCell::new(Sticks::new(surface)));
+        let touch = |name, handle: fn(&mut Sticks, &PointerEvent)| {
+            listen(&sticks, surface, name, move |sticks, pointer| {
+                if is_finger(pointer) {
+                    handle(sticks, pointer);
+                }
+            })
+        };
         let captor = surface.clone();
         let listeners = vec![
             listen(&state, keys, "keydown", State::key_down),
@@ -85,7 +97,7 @@ impl Input {
             listen(&state, surface, "pointerleave", |state, _: &Event| state.pointer = None),
             listen(&state, surface, "pointerdown", move |state, pointer: &PointerEvent| {
                 state.point(pointer);
-                if pointer.button() == 0 {
+                if pointer.button() == 0 && !is_finger(pointer) {
                     let _ = captor.set_pointer_capture(pointer.pointer_id());
                     state.press(MOUSE);
                 }
@@ -93,8 +105,12 @@ impl Input {
             listen(&state, surface, "lostpointercapture", |state, _: &Event| state.release(MOUSE)),
             listen(&state, surface, "contextmenu", |_, menu: &Event| menu.prevent_default()),
             listen(&state, surface, "wheel", State::wheel),
+            touch("pointerdown", Sticks::land),
+            touch("pointermove", Sticks::follow),
+            touch("pointerup", Sticks::lift),
+            touch("pointercancel", Sticks::lift),
         ];
-        Self { state, _listeners: listeners }
+        Self { state, sticks, _listeners: listeners }
     }
 
     /// Queues an action that came from a panel's button.
@@ -111,17 +127,18 @@ impl Input {
     /// it. With no pointer, the pawn faces the way that it walks.
     pub fn aim(&self, from_pawn: impl FnOnce(Vec2) -> Option<Vec2>) -> f32 {
         let state = self.state.borrow();
-        state.pointer.and_then(from_pawn).map_or(state.heading, Vec2::to_angle)
+        let pointed = state.pointer.and_then(from_pawn).map(Vec2::to_angle);
+        self.sticks.borrow().heading().or(pointed).unwrap_or(state.heading)
     }
 
     /// Everything since the last call.
     pub fn take(&self, aim: f32) -> Intent {
         let mut state = self.state.borrow_mut();
-        let movement = state.movement();
-        if movement != Vec2::ZERO {
-            state.heading = movement.to_angle();
-        }
-        let fire = state.is_down([MOUSE, "Space"]);
+        let sticks = self.sticks.borrow();
+        let movement = sticks.movement().unwrap_or(state.movement());
+        let walking = (movement != Vec2::ZERO).then(|| movement.to_angle());
+        state.heading = sticks.heading().or(walking).unwrap_or(state.heading);
+        let fire = state.is_down([MOUSE, "Space"]) || sticks.fires();
         state.tapped.clear();
         state.changed = false;
         let controls = Controls::new(movement.into(), aim.to_degrees(), fire);
@@ -174,7 +191,7 @@ impl State {
     }
 
     fn point(&mut self, pointer: &PointerEvent) {
-        self.pointer = Some(vec2(pointer.client_x() as f32, pointer.client_y() as f32));
+        self.pointer = (!is_finger(pointer)).then(|| sticks::position(pointer));
     }
 
     fn act(&mut self, action: Action) {
@@ -212,19 +229,24 @@ impl State {
     }
 }
 
+fn is_finger(pointer: &PointerEvent) -> bool {
+    pointer.pointer_type() == "touch"
+}
+
 /// A field keeps every key, and a button keeps Space.
 fn belongs_to_control(key: &KeyboardEvent) -> bool {
     let fields = "input:not([readonly]), textarea, select";
-    let controls = if key.code() == "Space" { "input, textarea, select, button" } else { fields };
+    let controls =
+        if key.code() == "Space" { "input, textarea, select, button, summary" } else { fields };
     let target = key.target().and_then(|target| target.dyn_into::<Element>().ok());
     target.is_some_and(|target| target.matches(controls) == Ok(true))
 }
 
-fn listen<E: JsCast>(
-    state: &Rc<RefCell<State>>,
+fn listen<S: 'static, E: JsCast>(
+    state: &Rc<RefCell<S>>,
     target: &EventTarget,
     name: &'static str,
-    handle: impl Fn(&mut State, &E) + 'static,
+    handle: impl Fn(&mut S, &E) + 'static,
 ) -> EventListener {
     let (state, options) = (Rc::clone(state), EventListenerOptions::enable_prevent_default());
     EventListener::new_with_options(target, name, options, move |event| {

@@ -1,0 +1,54 @@
+//! What a player can see and change of their own link.
+
+use replab_shared::room::{LinkReport, MAX_NAME_CHARS, Request};
+
+use super::identity;
+use super::page::Session;
+use crate::dom::*;
+use crate::panels::widgets::{amount_select, captioned, field};
+use crate::panels::{LAGS_MS, rule_switches};
+use crate::room::Room;
+
+pub fn card(session: Session, room: &Room) -> View {
+    let link = Watch::new(move || session.standing.read().link);
+    let real = move || link.get().round_trip_ms.map_or("…".into(), |ms| format!("{ms} ms"));
+    let given = move || match link.get() {
+        LinkReport { given_lag: lag, .. } if lag.loss_percent == 0 => format!("{} ms", lag.ms),
+        LinkReport { given_lag: lag, .. } => format!("{} ms, {}% lost", lag.ms, lag.loss_percent),
+    };
+    let figure = |name, value: View| el("div").child(el("dt").text(name)).child(value);
+    let figures = el("dl").child(figure("Real, round trip", el("dd").live_text(real))).child(when(
+        move || session.standing.read().is_class,
+        move || figure("Simulated by the presenter, one way", el("dd").live_text(given)),
+    ));
+    let own_lag = amount_select(
+        "Simulated by you, one way",
+        (&LAGS_MS, " ms"),
+        move || link.get().own_lag_ms,
+        move |ms| session.ask(Request::OwnLag { ms }),
+    );
+    let switches = rule_switches(Watch::new(move || session.rules.get()), move |key, is_on| {
+        let mut rules = session.rules.write();
+        rules.switches().into_iter().filter(|(of, _)| *of == key).for_each(|s| *s.1 = is_on);
+    });
+
+    let rename = move |name: String| {
+        identity::set_name(&name);
+        session.ask(Request::Rename(name));
+    };
+    let name = field("Your name", move || session.hud.read().name.to_string(), rename);
+    let code = room.code().to_owned();
+    let go = |code: String| _ = Room::new(&code).map(|to| window().location().assign(&to.link()));
+    el("section.card.own-link").named("You and your link").children([
+        el("div.pair").children([
+            captioned("Your name", name.attr("maxlength", MAX_NAME_CHARS)),
+            captioned("Room code", field("Room code", move || code.clone(), go)),
+        ]),
+        el("h2").text("Your delay"),
+        figures,
+        own_lag,
+        el("details")
+            .child(el("summary").text("Prediction switches"))
+            .child(el("ul").child(switches)),
+    ])
+}

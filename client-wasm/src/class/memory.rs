@@ -1,0 +1,97 @@
+//! What a presenter's browser keeps. The server keeps nothing about a class that is not running.
+
+use gloo_net::http::Request;
+use replab_shared::Scenario;
+use replab_shared::room::{Admission, Credentials, MAX_LEVEL_BYTES};
+use serde::{Deserialize, Serialize};
+use web_sys::Storage;
+
+use crate::dom::window;
+
+/// Later releases must still read what is stored under this, followed by a class's code.
+const CLASS_PREFIX: &str = "replab.class.v1.";
+const OFFERED_LEVEL: &str = "replab.class.offered";
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SavedClass {
+    pub code: String,
+    pub token: String,
+    /// A scenario. None is the server's usual level.
+    pub level: Option<String>,
+    /// In milliseconds since 1970.
+    pub started: f64,
+}
+
+fn storage() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+impl SavedClass {
+    pub fn new(Credentials { code, token }: Credentials, level: Option<String>) -> Self {
+        Self { code, token, level, started: js_sys::Date::now() }
+    }
+
+    pub fn find(code: &str) -> Option<Self> {
+        serde_json::from_str(&storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??).ok()
+    }
+
+    /// The latest first.
+    pub fn all() -> Vec<Self> {
+        let Some(storage) = storage() else { return Vec::new() };
+        let keys =
+            (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+        let mut all: Vec<_> =
+            keys.filter_map(|key| Self::find(key.strip_prefix(CLASS_PREFIX)?)).collect();
+        all.sort_by(|a, b| b.started.total_cmp(&a.started));
+        all
+    }
+
+    pub fn save(&self) -> Result<(), String> {
+        let (key, json) = (format!("{CLASS_PREFIX}{}", self.code), serde_json::json!(self));
+        let saved = storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
+        saved.ok_or("This browser will not store the class. Allow this site to keep data.".into())
+    }
+
+    pub fn forget(&self) {
+        storage().map(|storage| storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code)));
+    }
+
+    pub fn credentials(&self) -> Credentials {
+        Credentials { code: self.code.clone(), token: self.token.clone() }
+    }
+}
+
+/// Asks the server for a new class, or to take up one whose credentials it gave.
+pub async fn admission(earlier: Option<Credentials>) -> Result<Admission, String> {
+    let body = earlier.map_or(String::new(), |earlier| serde_json::json!(earlier).to_string());
+    let unreachable = |_| "The server cannot be reached.".to_owned();
+    let request = Request::post("class").body(body).map_err(unreachable)?;
+    let response = request.send().await.map_err(unreachable)?;
+    let text = response.text().await.map_err(unreachable)?;
+    match response.status() {
+        403 => Err(text),
+        status => serde_json::from_str(&text)
+            .or(Err(format!("The server answered with status {status}."))),
+    }
+}
+
+/// The Lab leaves its scenario here, for the class that this tab may start next.
+pub fn offer_level(text: &str) {
+    window().session_storage().ok().flatten().map(|storage| storage.set_item(OFFERED_LEVEL, text));
+}
+
+pub fn offered_level() -> Option<String> {
+    window().session_storage().ok()??.get_item(OFFERED_LEVEL).ok()?
+}
+
+/// The scenario's title, or why a class cannot have it as its level.
+pub fn level_title(text: &str) -> Result<String, String> {
+    if text.len() > MAX_LEVEL_BYTES {
+        return Err(format!(
+            "it has more than the {} KiB that a class’s level may have",
+            MAX_LEVEL_BYTES >> 10
+        ));
+    }
+    let scenario = Scenario::parse(text).map_err(|error| error.to_string())?;
+    Ok(scenario.title().unwrap_or("Untitled").into())
+}

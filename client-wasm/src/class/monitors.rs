@@ -1,0 +1,156 @@
+//! Draws the server's world and a student's. Sights come five times a second, so things are made
+//! to glide from one to the next.
+
+use std::collections::BTreeMap;
+
+use macroquad::math::{Vec2, vec2};
+use replab_shared::TICKS_PER_SECOND;
+use replab_shared::room::Watching;
+use replab_shared::view::{Scene, Shape, Thing};
+use web_sys::MouseEvent;
+
+use super::podium::Podium;
+use crate::clock::Clock;
+use crate::dom::*;
+use crate::render::{Camera, Pane, open_stage};
+use crate::{browser, interface};
+
+const GLIDE_TICKS: u32 = TICKS_PER_SECOND / 5;
+/// What has gone farther than this between two sights was put there.
+const LONGEST_GLIDE_METRES: f32 = 6.0;
+/// In CSS pixels to the metre.
+const FOLLOWING_SCALE: f32 = 16.0;
+const SPOTLIGHT_SCALE: f32 = 30.0;
+const PICKING_METRES: f32 = 1.5;
+
+#[derive(Clone, Copy)]
+pub struct Monitor(StoredValue<Screen, LocalStorage>);
+
+struct Screen {
+    view: View,
+    pane: Pane,
+    camera: Camera,
+    latest: Scene,
+    ticks_to_go: u32,
+}
+
+impl Monitor {
+    pub fn new() -> Self {
+        let view = el("div.pane").role("img");
+        let (pane, camera) = (Pane::new(&view.cast()), Camera { centre: Vec2::ZERO, scale: 1.0 });
+        let screen = Screen { view, pane, camera, latest: Scene::default(), ticks_to_go: 0 };
+        Self(StoredValue::new_local(screen))
+    }
+
+    /// A click on a pawn watches its student, and one on anything else compares it. The roster and
+    /// the comparison's menu do the same for the keyboard.
+    pub fn view(self, podium: Podium) -> View {
+        let view = self.0.read_value().view.clone();
+        view.on("click", move |click: &MouseEvent| {
+            let screen = self.0.read_value();
+            let pointer = vec2(click.client_x() as f32, click.client_y() as f32);
+            let at = screen.pane.floor_under(pointer, screen.camera);
+            let distance = |thing: &&Thing| at.distance(thing.at.into());
+            let things =
+                screen.latest.things.iter().filter(|thing| distance(thing) < PICKING_METRES);
+            match things.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+                Some(Thing { shape: Shape::Pawn(pawn), .. }) => {
+                    let students = podium.overview.get().students;
+                    podium
+                        .watch_student(students.iter().find(|s| s.seat == pawn.seat).map(|s| s.id));
+                }
+                Some(thing) => {
+                    podium.watch(Watching { actor: Some(thing.key), ..podium.watching.get() })
+                }
+                None => {}
+            }
+        })
+    }
+}
+
+impl Screen {
+    fn show(&mut self, scene: Scene) {
+        (self.latest, self.ticks_to_go) = (scene, GLIDE_TICKS);
+    }
+
+    /// The latest scene, with everything one tick nearer to its place in it.
+    fn glide(&mut self) -> Scene {
+        let shown = self.pane.scene().into_iter().flat_map(|scene| &scene.things);
+        let places: BTreeMap<_, _> = shown.map(|thing| (thing.key, Vec2::from(thing.at))).collect();
+        let mut scene = self.latest.clone();
+        for thing in scene.things.iter_mut().filter(|_| self.ticks_to_go > 1) {
+            let (from, to) = (places.get(&thing.key), Vec2::from(thing.at));
+            if let Some(from) = from.filter(|from| from.distance(to) < LONGEST_GLIDE_METRES) {
+                thing.at = from.lerp(to, 1.0 / self.ticks_to_go as f32).into();
+            }
+        }
+        self.ticks_to_go = self.ticks_to_go.saturating_sub(1);
+        scene
+    }
+}
+
+pub fn start_drawing(podium: Podium, Monitor(server): Monitor, Monitor(student): Monitor) {
+    effect(move || {
+        let sights = podium.sights.get();
+        let floor = sights.server.scene.floor;
+        let reported = sights.student.map(|sight| Scene { floor, ..sight.scene });
+        server.write_value().show(for_projector(podium, sights.server.scene));
+        student.write_value().show(for_projector(podium, reported.unwrap_or_default()));
+    });
+    interface::publish(move || {
+        let sights = podium.sights.get_untracked();
+        let student = untrack(|| podium.watched()).zip(sights.student);
+        let student = student.map(|(student, sight)| (student.name, sight.actors));
+        [("server".to_owned(), sights.server.actors)].into_iter().chain(student).collect()
+    });
+
+    let (mut clock, mut last_frame) = (Clock::default(), browser::now());
+    open_stage(move |stage| {
+        let (mut server, mut student) = (server.write_value(), student.write_value());
+        let now = browser::now();
+        clock.advance(now - std::mem::replace(&mut last_frame, now));
+        while let Some(tick) = clock.next_tick(false) {
+            podium.tick();
+            let (truth, mut reported) = (server.glide(), student.glide());
+            reported.add_ghosts(&truth);
+            server.pane.push(tick, truth);
+            student.pane.push(tick, reported);
+        }
+        server.pane.seek(clock.time());
+        student.pane.seek(clock.time());
+
+        let (watching, seat) =
+            untrack(|| (podium.watching.get(), podium.watched().map(|s| s.seat)));
+        let pawn =
+            server.latest.things.iter().find(|thing| seat.is_some() && seat_of(thing) == seat);
+        let (pawn, floor) = (pawn.map(|pawn| pawn.key), Vec2::from(server.latest.floor));
+        let focus = pawn.and_then(|pawn| server.pane.position_of(pawn));
+        let scale = if watching.is_spotlit { SPOTLIGHT_SCALE } else { FOLLOWING_SCALE };
+        let camera = match focus {
+            Some(focus) => Camera::framing(floor, student.pane.size(), focus, scale),
+            None => Camera::framing(floor, server.pane.size(), floor / 2.0, 0.01),
+        };
+        for screen in [&mut server, &mut student] {
+            screen.camera = camera;
+            screen.pane.ring = watching.actor.or(pawn).and_then(|key| screen.pane.position_of(key));
+            screen.pane.draw(stage, camera, None);
+        }
+    });
+}
+
+fn seat_of(thing: &Thing) -> Option<u32> {
+    if let Shape::Pawn(pawn) = &thing.shape { Some(pawn.seat) } else { None }
+}
+
+/// Takes off the names that are hidden, or that would crowd the spotlight.
+fn for_projector(podium: Podium, mut scene: Scene) -> Scene {
+    let spotlit = podium.watching.get().is_spotlit.then(|| untrack(|| podium.watched())).flatten();
+    for thing in &mut scene.things {
+        let Some(seat) = seat_of(thing) else { continue };
+        let is_outshone = spotlit.as_ref().is_some_and(|student| student.seat != seat);
+        if is_outshone || podium.hides_names.get() {
+            thing.name = "".into();
+        }
+    }
+    scene
+}

@@ -1,0 +1,89 @@
+//! The page that starts a class, or leads back to an earlier one.
+
+use js_sys::Date;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::memory::{self, SavedClass};
+use crate::dom::*;
+use crate::panels::masthead;
+use crate::panels::widgets::{button, hint, primary_button, prose, row};
+use crate::room::{Room, finds_server};
+
+const WHAT_IT_IS: &str = "Students scan a QR code and play on their phones, with no account. You \
+    see the server’s world beside any student’s, add lag, freeze the room and put a lesson to the vote.";
+const NO_SERVER: &str = "This is a static copy of Replab, and a class needs its server. On your \
+    laptop, run `replab --host 0.0.0.0` and open the address that it prints. The Lab and the \
+    lessons work here as they are.";
+
+/// For a masthead.
+pub fn link() -> View {
+    el("a.button.start-class").attr("href", "./?present").text("Start a class")
+}
+
+pub fn page() -> View {
+    document().set_title("Start a class · Replab");
+    let has_server = RwSignal::new(None);
+    spawn_local(async move { has_server.set(Some(finds_server().await)) });
+    let body = live(move || match has_server.get() {
+        None => View::default(),
+        Some(false) => el("p.card").child(prose(NO_SERVER)),
+        Some(true) => untrack(|| group([starter(), earlier_classes()])),
+    });
+    let main =
+        el("main.start").child(el("h1").text("Start a class")).child(el("p").text(WHAT_IT_IS));
+    group([masthead("", View::default()), main.child(body)])
+}
+
+fn starter() -> View {
+    let fault = RwSignal::new(String::new());
+    let begin = move |level| {
+        spawn_local(async move { fault.set(start(level).await.err().unwrap_or_default()) })
+    };
+    let from_lab = memory::offered_level().map(|text| match memory::level_title(&text) {
+        Ok(title) => button(&format!("Start in the Lab’s level, “{title}”"), move || {
+            begin(Some(text.clone()))
+        }),
+        Err(why) => hint(format!("The Lab’s level cannot be used: {why}")),
+    });
+    let buttons = [primary_button("Start in the arena", move || begin(None))].into_iter();
+    el("section.card")
+        .named("A new class")
+        .child(row(buttons.chain(from_lab).collect()))
+        .child(hint("The link keeps working, so it can go on a slide the night before."))
+        .child(el("p.fault").role("alert").live_text(move || fault.get()))
+}
+
+async fn start(level: Option<String>) -> Result<(), String> {
+    let class = SavedClass::new(memory::admission(None).await?.credentials, level);
+    class.save()?;
+    Room::new(&class.code).map(|room| window().location().assign(&room.presenters_link()));
+    Ok(())
+}
+
+fn earlier_classes() -> View {
+    let classes = RwSignal::new(SavedClass::all());
+    let line = move |class: &SavedClass| {
+        let link = Room::new(&class.code).map(|room| room.presenters_link()).unwrap_or_default();
+        let day =
+            Date::new(&class.started.into()).to_locale_date_string("default", &JsValue::UNDEFINED);
+        let level = class.level.as_deref().and_then(|text| memory::level_title(text).ok());
+        let forgotten = class.clone();
+        let forget = move || {
+            let warning = format!("Forget {}? You could not present it again.", forgotten.code);
+            if window().confirm_with_message(&warning) == Ok(true) {
+                forgotten.forget();
+                classes.set(SavedClass::all());
+            }
+        };
+        el("li.row")
+            .child(el("a.button").attr("href", link).text(format!("Present {}", class.code)))
+            .child(hint(format!("{}, started {day}", level.as_deref().unwrap_or("The arena"))))
+            .child(button("Forget", forget).named(&format!("Forget {}", class.code)))
+    };
+    let card = move || {
+        let list = el("ul").child(each(move || classes.get(), line));
+        el("section.card").child(el("h2").text("Your earlier classes")).child(list)
+    };
+    when(move || !classes.read().is_empty(), card)
+}

@@ -1,0 +1,120 @@
+//! The student who is being watched: their world, their link, and where they differ from the server.
+
+use replab_shared::room::{Order, Watching};
+use replab_shared::view::{Shape, Thing};
+use serde_json::Value as Json;
+
+use super::podium::Podium;
+use super::toolbar::lag_selects;
+use crate::dom::*;
+use crate::panels::widgets::{button, select, toggle};
+use crate::panels::{Column, compare};
+use crate::render::seat_style;
+
+const THEIR_PAWN: &str = "Their pawn";
+
+pub fn card(podium: Podium, pane: View) -> View {
+    let student = Watch::new(move || podium.watched());
+    let id = move || podium.watching.get().student;
+    let name =
+        move || student.get().map(|s| podium.shown_name(&s.name, s.seat)).unwrap_or_default();
+    let curtain = move || match student.get() {
+        Some(student) if student.is_away => "Away. Their pawn is being kept for them.".into(),
+        _ if podium.sights.read().student.is_none() => "Waiting for their view…".into(),
+        _ => String::new(),
+    };
+    let lag = move || student.get().map(|student| student.link.given_lag).unwrap_or_default();
+    let is_spotlit = move || podium.watching.get().is_spotlit;
+    let spotlight =
+        move |is_spotlit| podium.watch(Watching { is_spotlit, ..podium.watching.get() });
+    let footer = el("footer").children([
+        lag_selects("Their", lag, move |lag| {
+            _ = id().map(|id| podium.order(Order::Lag { student: Some(id), lag }))
+        }),
+        toggle("Spotlight", is_spotlit, spotlight),
+        button("Remove", move || _ = id().map(|id| podium.order(Order::Remove(id)))),
+    ]);
+    let header = el("header")
+        .child(el("h2").live_text(name))
+        .child(el("p").text("as they report it"))
+        .child(button("Close", move || podium.watch_student(None)));
+    el("section.machine.student")
+        .named("The watched student")
+        .live_attr("style", move || seat_style(student.get().map_or(0, |student| student.seat)))
+        .child(header)
+        .child(el("div.window").child(pane).child(el("p.curtain").live_text(curtain)))
+        .child(footer)
+}
+
+pub fn comparison(podium: Podium) -> View {
+    let columns = Watch::new(move || {
+        let (sights, Some(student)) = (podium.sights.read(), podium.watched()) else {
+            return Vec::new();
+        };
+        let column =
+            |name, style, actors| Column { name, style, actors: disguised(podium, actors) };
+        let theirs = sights.student.as_ref().map(|sight| {
+            let name = podium.shown_name(&student.name, student.seat);
+            column(name, seat_style(student.seat), &sight.actors)
+        });
+        let server = column("server".into(), "--seat: var(--ink)".into(), &sights.server.actors);
+        [server].into_iter().chain(theirs).collect()
+    });
+    let actor = Watch::new(move || {
+        let name = |column: &Column| column.actors.as_object()?.keys().next().cloned();
+        columns.read().iter().find_map(name).unwrap_or_default()
+    });
+    el("section.card.comparison")
+        .named("Compare")
+        .attr("tabindex", 0)
+        .child(actor_select(podium))
+        .child(compare(move || podium.level.get_value(), actor, columns))
+}
+
+fn actor_select(podium: Podium) -> View {
+    let actors = Watch::new(move || {
+        let entry = |Thing { name, key, shape, .. }: &Thing| match shape {
+            Shape::Wall { .. } | Shape::Sign { .. } => None,
+            // These are gone before they can be picked.
+            Shape::Projectile { .. } | Shape::Tracer { .. } => None,
+            Shape::Pawn(pawn) => Some((podium.shown_name(name, pawn.seat), Some(*key))),
+            _ => Some((name.to_string(), Some(*key))),
+        };
+        let things = &podium.sights.read().server.scene.things;
+        [(THEIR_PAWN.to_owned(), None)]
+            .into_iter()
+            .chain(things.iter().filter_map(entry))
+            .collect::<Vec<_>>()
+    });
+    let chosen = move || {
+        let key = podium.watching.get().actor;
+        actors.read().iter().find(|(_, of)| *of == key).map_or(THEIR_PAWN.into(), |a| a.0.clone())
+    };
+    let choose = move |name| {
+        let actor = actors.read().iter().find(|(of, _)| *of == name).and_then(|(_, key)| *key);
+        podium.watch(Watching { actor, ..podium.watching.get() });
+    };
+    select(
+        "Actor",
+        move || actors.read().iter().map(|(name, _)| name.clone()).collect(),
+        chosen,
+        choose,
+    )
+}
+
+/// A reference to a pawn is its player's name, so hiding names goes this deep.
+fn disguised(podium: Podium, json: &Json) -> Json {
+    let shown = |text: &str| {
+        let students = &podium.overview.read().students;
+        let student = students.iter().find(|student| !text.is_empty() && student.name == text);
+        student.map_or(text.into(), |student| podium.shown_name(text, student.seat))
+    };
+    match json {
+        _ if !podium.hides_names.get() => json.clone(),
+        Json::String(text) => shown(text).into(),
+        Json::Object(fields) => {
+            fields.iter().map(|(key, value)| (shown(key), disguised(podium, value))).collect()
+        }
+        _ => json.clone(),
+    }
+}

@@ -1,0 +1,11 @@
+//! What a player's page and a presenter's have in common: a room, and a socket to it.
+
+mod address;
+mod poll;
+mod socket;
+mod status;
+
+pub use address::{Room, finds_server, query};
+pub use poll::{question, tally};
+pub use socket::{Heard, Socket};
+pub use status::{Status, status_notice};

@@ -1,0 +1,186 @@
+//! A socket to a room, which comes back by itself when it breaks.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use js_sys::Uint8Array;
+use replab_shared::TICKS_PER_SECOND;
+use replab_shared::room::{Message, Notice};
+use wasm_bindgen::JsCast;
+use web_sys::{BinaryType, CloseEvent, Event, EventTarget, MessageEvent, WebSocket};
+
+use super::Status;
+use crate::browser;
+use crate::dom::{document, window};
+
+const CLOSED_FOR_OTHER_BUILD: u16 = 4001;
+const CLOSED_FOR_CAUSE: u16 = 4002;
+/// Unlike a page that is closed, we mean to come back.
+const GIVING_UP: u16 = 4000;
+/// The server sends at least every two seconds, so a socket this silent is dead.
+const MOST_SILENT_TICKS: u32 = 6 * TICKS_PER_SECOND;
+/// With this much unsent we skip a packet. The next one repeats whatever mattered in it.
+const MOST_UNSENT_BYTES: u32 = 48 * 1024;
+const FIRST_RETRY_MS: u32 = 500;
+const LONGEST_RETRY_MS: u32 = 8000;
+
+pub enum Heard {
+    /// A new socket is open, and the room knows nothing of what the last one said.
+    Opened,
+    Packet(Vec<u8>),
+    Notice(Notice),
+}
+
+pub struct Socket {
+    this: Weak<Self>,
+    address: String,
+    hear: Box<dyn Fn(&Self, Heard)>,
+    line: RefCell<Option<Line>>,
+    status: RefCell<Status>,
+    retry: Cell<Option<Timeout>>,
+    retry_ms: Cell<u32>,
+    silent_ticks: Cell<u32>,
+}
+
+/// Dropping it closes the WebSocket, and no more is heard of it.
+struct Line {
+    socket: WebSocket,
+    _listeners: [EventListener; 3],
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        _ = self.socket.close_with_code(GIVING_UP);
+    }
+}
+
+impl Socket {
+    pub fn open(address: String, hear: impl Fn(&Self, Heard) + 'static) -> Rc<Self> {
+        let socket = Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            address,
+            hear: Box::new(hear),
+            line: RefCell::default(),
+            status: RefCell::default(),
+            retry: Cell::default(),
+            retry_ms: Cell::new(FIRST_RETRY_MS),
+            silent_ticks: Cell::default(),
+        });
+        socket.listen(&document(), "visibilitychange", Self::wake).forget();
+        socket.listen(&window(), "online", Self::wake).forget();
+        socket.dial();
+        socket
+    }
+
+    pub fn status(&self) -> Status {
+        self.status.borrow().clone()
+    }
+
+    /// Joins again after the connection has [`Ended`](Status::Ended).
+    pub fn rejoin(&self) {
+        self.status.replace(Status::Joining);
+        self.dial();
+    }
+
+    /// Closes it until the user asks to rejoin.
+    pub fn end(&self, status: Status) {
+        self.line.take();
+        self.status.replace(status);
+    }
+
+    /// Silence is counted in the page's ticks, so that a page that slept does not blame its socket.
+    pub fn tick(&self) {
+        self.silent_ticks.update(|ticks| ticks + 1);
+        if self.silent_ticks.get() > MOST_SILENT_TICKS && self.line.borrow().is_some() {
+            self.lose(String::new());
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open_socket().is_some()
+    }
+
+    // A socket that cannot send is about to tell us that it has closed.
+    pub fn send_packet(&self, packet: &[u8]) {
+        let socket = self.open_socket().filter(|s| s.buffered_amount() < MOST_UNSENT_BYTES);
+        socket.map(|socket| socket.send_with_u8_array(packet));
+    }
+
+    pub fn send(&self, message: &Message) {
+        if let (Some(socket), Ok(json)) = (self.open_socket(), serde_json::to_string(message)) {
+            _ = socket.send_with_str(&json);
+        }
+    }
+
+    fn open_socket(&self) -> Option<WebSocket> {
+        let socket = self.line.borrow().as_ref()?.socket.clone();
+        (socket.ready_state() == WebSocket::OPEN).then_some(socket)
+    }
+
+    fn listen(
+        &self,
+        to: &EventTarget,
+        name: &'static str,
+        act: fn(&Self, &Event),
+    ) -> EventListener {
+        let this = self.this.clone();
+        EventListener::new(to, name, move |event| _ = this.upgrade().map(|this| act(&this, event)))
+    }
+
+    fn dial(&self) {
+        let Ok(socket) = WebSocket::new(&self.address) else {
+            return self.end(Status::Ended("The browser would not open a connection.".into()));
+        };
+        socket.set_binary_type(BinaryType::Arraybuffer);
+        let listeners = [
+            self.listen(&socket, "open", |this, _| (this.hear)(this, Heard::Opened)),
+            self.listen(&socket, "message", |this, event| this.receive(event.unchecked_ref())),
+            self.listen(&socket, "close", |this, event| this.closed(event.unchecked_ref())),
+        ];
+        self.line.replace(Some(Line { socket, _listeners: listeners }));
+        self.silent_ticks.set(0);
+    }
+
+    fn receive(&self, message: &MessageEvent) {
+        self.silent_ticks.set(0);
+        self.retry_ms.set(FIRST_RETRY_MS);
+        self.status.replace(Status::Connected);
+        match message.data().as_string().map(|text| serde_json::from_str(&text)) {
+            None => (self.hear)(self, Heard::Packet(Uint8Array::new(&message.data()).to_vec())),
+            Some(Ok(notice)) => (self.hear)(self, Heard::Notice(notice)),
+            Some(Err(_)) => self.end(Status::Outdated),
+        }
+    }
+
+    fn closed(&self, close: &CloseEvent) {
+        match close.code() {
+            CLOSED_FOR_OTHER_BUILD => self.end(Status::Outdated),
+            CLOSED_FOR_CAUSE => self.end(Status::Ended(close.reason())),
+            _ => self.lose(close.reason()),
+        }
+    }
+
+    /// A phone that has been unlocked should not sit out a long wait, nor trust its old socket long.
+    fn wake(&self, _: &Event) {
+        self.silent_ticks.update(|ticks| ticks.max(MOST_SILENT_TICKS / 2));
+        if !document().hidden() && matches!(self.status(), Status::Lost(_)) {
+            self.retry_ms.set(FIRST_RETRY_MS);
+            self.lose(String::new());
+        }
+    }
+
+    /// Tries again after a wait that doubles, with jitter so that a class does not come back as one.
+    fn lose(&self, why: String) {
+        // A failed attempt has no reason of its own.
+        self.end(match self.status() {
+            lost @ Status::Lost(_) if why.is_empty() => lost,
+            _ => Status::Lost(why),
+        });
+        let wait = self.retry_ms.replace((self.retry_ms.get() * 2).min(LONGEST_RETRY_MS));
+        let this = self.this.clone();
+        let retry = move || _ = this.upgrade().map(|this| this.dial());
+        self.retry.set(Some(Timeout::new(browser::random().u32(wait / 2..=wait), retry)));
+    }
+}
