@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bots;
+mod class;
 mod commands;
 mod log;
 mod manual;
