@@ -21,7 +21,11 @@ test("a presenter, a laptop and a phone go through a class", async (t) => {
 
   await t.test("both are on the roster, and a new name stays text", async () => {
     assert.equal(await phone.page.evaluate(() => window.isSecureContext), false);
-    await presenter.rosterRow(phone.name).getByText(/^\d+ ms$/).nth(1).waitFor();
+    await presenter
+      .rosterRow(phone.name)
+      .getByText(/^\d+ ms$/)
+      .nth(1)
+      .waitFor();
     laptop.name = "<i>Ada</i>";
     await laptop.page.getByRole("textbox", { name: "Your name" }).fill(laptop.name);
     await laptop.page.keyboard.press("Enter");
@@ -29,20 +33,26 @@ test("a presenter, a laptop and a phone go through a class", async (t) => {
     await phone.sees("the new name", (actors) => actors[laptop.name]);
   });
 
-  await t.test("the phone walks, aims, fires and switches with several fingers at once", async () => {
-    const start = (await phone.actors())[phone.name];
-    const touch = await fingers(phone.page);
-    await touch.push([80, 400], [60, 0]);
-    await touch.push([300, 400], [0, 60]);
-    await laptop.sees("it walk", (a) => a[phone.name].Location[0] > start.Location[0] + 1);
-    await phone.sees("it fire downwards", (a) => a[phone.name].Aim === 90 && a[start.Weapon].Ammo < 30);
-    await touch.tap(phone.page.getByRole("button", { name: "Light" }));
-    await touch.tap(phone.page.locator("[data-weapon=Hammer]"));
-    await touch.lift();
-    await laptop.sees("the light and the hammer", (actors) => {
-      return actors[phone.name].bFlashlightOn && weaponOf(actors, phone.name) === "Hammer";
-    });
-  });
+  await t.test(
+    "the phone walks, aims, fires and switches with several fingers at once",
+    async () => {
+      const start = (await phone.actors())[phone.name];
+      const touch = await fingers(phone.page);
+      await touch.push([80, 400], [60, 0]);
+      await touch.push([300, 400], [0, 60]);
+      await laptop.sees("it walk", (a) => a[phone.name].Location[0] > start.Location[0] + 1);
+      await phone.sees(
+        "it fire downwards",
+        (a) => a[phone.name].Aim === 90 && a[start.Weapon].Ammo < 30,
+      );
+      await touch.tap(phone.page.getByRole("button", { name: "Light" }));
+      await touch.tap(phone.page.locator("[data-weapon=Hammer]"));
+      await touch.lift();
+      await laptop.sees("the light and the hammer", (actors) => {
+        return actors[phone.name].bFlashlightOn && weaponOf(actors, phone.name) === "Hammer";
+      });
+    },
+  );
 
   await t.test("the game fills the phone's screen either way up", async () => {
     for (const { width, height } of [{ width: 600, height: 320 }, PHONE.viewport]) {

@@ -156,7 +156,7 @@ impl Task {
 
     fn census(&self) -> Census {
         let mut census = Census::new();
-        for class in self.room.census() {
+        for class in self.room.server().actor_classes() {
             *census.entry(class.to_owned()).or_default() += 1;
         }
         census

@@ -23,7 +23,7 @@ pub use sight::Sight;
 
 use self::member::Member;
 use self::presenter::Class;
-use crate::engine::{Chance, ClassId};
+use crate::engine::Chance;
 pub use crate::server::join::MAX_NAME_CHARS;
 use crate::{ConnectionId, Level, Server};
 
@@ -72,12 +72,6 @@ impl Room {
 
     pub fn server(&self) -> &Server {
         &self.server
-    }
-
-    /// The class of each of the server's actors.
-    pub fn census(&self) -> impl Iterator<Item = &str> {
-        let world = &self.server.world;
-        world.all(ClassId::ACTOR).iter().map(|id| &*world.class_of(*id).name)
     }
 
     /// Takes a packet from a player's socket.

@@ -2,6 +2,7 @@
 import { join, open } from "./player.js";
 import { until } from "./until.js";
 
+/** Smaller than a real one, because every pixel is drawn in software. */
 export const PHONE = { viewport: { width: 390, height: 600 }, hasTouch: true, isMobile: true };
 
 /** Starts a class from the first screen, in the server's level or with the button of this name. */

@@ -11,6 +11,8 @@ import { fileURLToPath } from "node:url";
 
 const beside = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 export const REPLAB = process.env.REPLAB_BIN ?? beside("../../../target/debug/replab");
+// Not the key of whoever runs the tests.
+const env = { ...process.env, REPLAB_KEY_FILE: path.join(path.dirname(REPLAB), "tests.key") };
 
 /** The real server, on the stock arena or on one of our levels. Returns its address. */
 export async function serve(t, level) {
@@ -20,7 +22,7 @@ export async function serve(t, level) {
 /** The same with more options, for a test that stops it or reads its log. */
 export async function startServer(t, level, more = []) {
   const options = level ? ["--level", beside(`../levels/${level}.toml`)] : [];
-  const server = spawn(REPLAB, ["serve", "--port", "0", ...options, ...more]);
+  const server = spawn(REPLAB, ["serve", "--port", "0", ...options, ...more], { env });
   const stop = () => server.kill() && once(server, "close");
   t.after(() => server.kill());
   let errors = "";
@@ -75,7 +77,14 @@ export async function network(t, server, delayMs = 0) {
     for (const socket of sockets) socket.destroy();
   };
   t.after(cut);
-  return { address: await listen(t, proxy), cut, mend: () => (isCut = false) };
+  const mend = () => (isCut = false);
+  /** As if the server had been restarted. */
+  const reroute = (other) => {
+    server = other;
+    cut();
+    mend();
+  };
+  return { address: await listen(t, proxy), cut, mend, reroute };
 }
 
 async function listen(t, server) {

@@ -6,6 +6,8 @@ use ureq::http::Response;
 
 pub fn replab(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_replab"));
+    // Not the key of whoever runs the tests.
+    command.env("REPLAB_KEY_FILE", concat!(env!("CARGO_TARGET_TMPDIR"), "/key"));
     command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
