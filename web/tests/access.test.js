@@ -129,11 +129,10 @@ test("nothing flashes more than three times a second, at any speed", async (t) =
     await lab.press("Run");
     const film = await lab.card("Client Late").getByRole("img").evaluate(shoot, spots);
     for (const [spot, brightness] of Object.entries(film)) {
-      const darkenings = brightness.map((now, frame) => brightness[frame - 1] - now > 20);
-      const flashes = darkenings.flatMap((is, frame) =>
-        is && !darkenings[frame - 1] ? frame : [],
-      );
+      const rises = brightness.map((now, frame) => now - brightness[frame - 1] > 15);
+      const flashes = rises.flatMap((is, frame) => (is && !rises[frame - 1] ? frame : []));
       const gaps = flashes.slice(1).map((frame, index) => frame - flashes[index]);
+      // A third of a second is ten frames, give or take one.
       assert.ok(gaps.length > 0 && Math.min(...gaps) >= 9, `${spot} at ${speed}: ${flashes}`);
     }
   }

@@ -6,6 +6,8 @@ export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 const STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+/** All that a theme can change. */
+const COLOURS = ["cat.color"];
 
 /** Presses one of the masthead's switches, even from behind a dialog. */
 function flip(page, name) {
@@ -16,7 +18,7 @@ function flip(page, name) {
 export async function audit(page, screen) {
   assert.deepEqual(await violations(page, STANDARDS), [], screen);
   await flip(page, "Dark");
-  assert.deepEqual(await violations(page, STANDARDS), [], `${screen}, dark`);
+  assert.deepEqual(await violations(page, COLOURS), [], `${screen}, dark`);
   await flip(page, "Dark");
   if (page.viewportSize().width === PHONE.viewport.width) return fitsPhone(page, screen);
   await flip(page, "Present");
@@ -41,8 +43,8 @@ async function violations(page, tags) {
       { exclude: ".label.initial" },
       {
         runOnly: tags,
-        // The enhanced rule passes over text that fails the plain one.
         rules: { "color-contrast-enhanced": { enabled: true } },
+        preload: false,
         resultTypes: ["violations"],
       },
     );
