@@ -112,8 +112,8 @@ client = [{ name = "Late", location = [1, 13], join = 10 }]
 step = [
   { tick = 0, on = "server", event = "boom", repeat = 40, every = 0 },
   { tick = 20, on = "server", event = "boom", repeat = 900, every = 4 },
-  { tick = 20, on = "Late", call = "Reset.Reset", repeat = 900, every = 4 },
-  { tick = 22, on = "Late", call = "Reset.Trigger", repeat = 900, every = 4 },
+  { tick = 20, on = "Late", call = "Reset.Reset", repeat = 900, every = 5 },
+  { tick = 21, on = "Late", call = "Reset.Trigger", repeat = 900, every = 5 },
   { tick = 20, on = "server", call = "Late.Toggle", repeat = 900, every = 2 },
   { tick = 20, on = "server", set = "Sign.Colour", to = "black", repeat = 900, every = 4 },
   { tick = 22, on = "server", set = "Sign.Colour", to = "yellow", repeat = 900, every = 4 },

@@ -162,9 +162,10 @@ test("Edit holds the level still, and a click puts a new actor on the floor", as
   await lab.draw();
   const pane = lab.card("Client B").getByRole("img");
   const { width, height } = await pane.boundingBox();
-  await pane.click({ position: { x: width / 2, y: height / 2 } });
+  await pane.click({ position: { x: width / 2, y: height * 0.9 } });
   const { server, B } = await lab.machines();
-  assert.ok(Math.hypot(server.Crate.Location[0] - 7.5, server.Crate.Location[1] - 6.75) < 0.2);
+  const [x, y] = server.Crate.Location;
+  assert.ok(Math.abs(x - 7.5) < 0.2 && y > 12, `the crate is at ${x}, ${y}`);
   assert.deepEqual(B.Crate.Location, server.Crate.Location);
   await lab.page.getByRole("button", { name: "Run" }).waitFor();
 

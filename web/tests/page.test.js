@@ -47,6 +47,7 @@ test("the canvas follows the theme, and text has a contrast of 7:1 in both", asy
   const player = await join(t, await serve(t, "field"));
   for (const colorScheme of ["dark", "light"]) {
     await player.page.emulateMedia({ colorScheme });
+    await player.page.locator(`html[data-theme=${colorScheme}]`).waitFor();
     const colour = async (name) => {
       const read = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
       return (await player.page.evaluate(read, name))
