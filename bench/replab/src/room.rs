@@ -49,29 +49,23 @@ pub fn open(load: &Workload) -> (Server, Vec<(ConnectionId, Client)>, Cast) {
     let state = probe.variable("Weapon", "State").unwrap();
     weapons.iter().for_each(|weapon| probe.set(*weapon, state, IDLE));
 
-    // A few at a time, each made ready before the next, so that a big room never has everybody in
+    // The pawns are made ready before the first tick, so that a big room never has everybody in
     // sight of everybody.
-    let prepare = |server: &mut Server| {
-        let mut probe = server.probe();
-        for item in probe.all("Inventory").unwrap().into_iter().skip(weapons.len()) {
-            probe.destroy(item);
-        }
-        for pawn in probe.all("Pawn").unwrap().into_iter().filter(|_| load.case.culled) {
-            probe.set(pawn, cull_distance, Datum::Float(RADIUS as f32 / 100.0));
-            probe.set(pawn, timeout, Datum::Float(0.0));
-        }
-    };
-    let batches = (64..clients.len() + 64).step_by(64).map(|end| end.min(load.case.clients));
-    for joined in batches {
-        exchange(&mut server, &mut clients[..joined]);
-        prepare(&mut server);
-    }
+    deliver(&mut server, &clients);
+    server.admit();
+    let mut probe = server.probe();
     for _ in load.case.clients..load.case.pawns {
-        server.probe().spawn("Pawn").unwrap();
+        probe.spawn("Pawn").unwrap();
     }
-    prepare(&mut server);
+    for item in probe.all("Inventory").unwrap().into_iter().skip(weapons.len()) {
+        probe.destroy(item);
+    }
+    let pawns = probe.all("Pawn").unwrap();
+    for &pawn in pawns.iter().filter(|_| load.case.culled) {
+        probe.set(pawn, cull_distance, Datum::Float(RADIUS as f32 / 100.0));
+        probe.set(pawn, timeout, Datum::Float(0.0));
+    }
 
-    let pawns = server.probe().all("Pawn").unwrap();
     let cast = Cast { pawns, weapons, counters, pawn_variables, counter_variables };
     let pawns = load.pawns.iter().enumerate().flat_map(|(i, pawn)| cast.pawn(i, pawn));
     let counters = load.actors.iter().enumerate().flat_map(|(i, counts)| cast.counter(i, *counts));
@@ -82,11 +76,15 @@ pub fn open(load: &Workload) -> (Server, Vec<(ConnectionId, Client)>, Cast) {
     (server, clients, cast)
 }
 
-/// One tick over perfect links. `clients` are by rising id.
-pub fn exchange(server: &mut Server, clients: &mut [(ConnectionId, Client)]) {
-    for (id, client) in clients.iter() {
+fn deliver(server: &mut Server, clients: &[(ConnectionId, Client)]) {
+    for (id, client) in clients {
         client.outgoing().into_iter().for_each(|packet| server.receive(*id, packet));
     }
+}
+
+/// One tick over perfect links. `clients` are by rising id.
+pub fn exchange(server: &mut Server, clients: &mut [(ConnectionId, Client)]) {
+    deliver(server, clients);
     server.tick();
     for (to, packet) in server.outgoing() {
         if let Ok(index) = clients.binary_search_by_key(&to, |(id, _)| *id) {

@@ -2,8 +2,7 @@
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitSet {
-    /// Most worlds fit inline, which saves every client an allocation a tick.
-    words: smallvec::SmallVec<[u64; 16]>,
+    words: Vec<u64>,
 }
 
 impl BitSet {
@@ -30,45 +29,36 @@ impl BitSet {
         candidates.for_each(|(slot, wanted)| words[slot / 64] |= u64::from(wanted) << (slot % 64));
     }
 
-    pub fn remove(&mut self, slot: usize) {
-        if let Some(word) = self.words.get_mut(slot / 64) {
-            *word &= !(1 << (slot % 64));
+    /// Returns whether it was a member.
+    pub fn remove(&mut self, slot: usize) -> bool {
+        let was_member = self.contains(slot);
+        if was_member {
+            self.words[slot / 64] ^= 1 << (slot % 64);
         }
+        was_member
     }
 
     pub fn clear(&mut self) {
         self.words.clear();
     }
 
-    /// Becomes a copy of `other` without allocating.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.words.clear();
-        self.words.extend_from_slice(&other.words);
-    }
-
-    pub fn intersect(&mut self, other: &Self) {
-        self.words.truncate(other.words.len());
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word &= other);
-    }
-
-    pub fn word(&self, index: usize) -> u64 {
+    fn word(&self, index: usize) -> u64 {
         self.words.get(index).copied().unwrap_or(0)
     }
 
-    pub fn words(&self) -> &[u64] {
-        &self.words
+    /// In rising order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let occupied = self.words.iter().enumerate().filter(|(_, word)| **word != 0);
+        occupied.flat_map(|(index, word)| members(index, *word))
     }
 
     /// The members that `other` lacks, in rising order.
-    pub fn without<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
-        self.words.iter().enumerate().flat_map(|(index, word)| {
-            super::slots(word & !other.word(index)).map(move |bit| index * 64 + bit)
-        })
+    pub fn without(&self, other: &Self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(index, word)| members(index, word & !other.word(index)))
     }
 }
 
-impl PartialEq for BitSet {
-    fn eq(&self, other: &Self) -> bool {
-        (0..self.words.len().max(other.words.len())).all(|i| self.word(i) == other.word(i))
-    }
+fn members(index: usize, word: u64) -> impl Iterator<Item = usize> {
+    super::slots(word).map(move |bit| index * 64 + bit)
 }

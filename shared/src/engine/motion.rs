@@ -34,14 +34,27 @@ impl Motion {
 /// One actor's motion, as the ticks at which it did something other than carry on.
 #[derive(Clone, Default)]
 struct Track {
-    keyframes: VecDeque<(u32, Motion)>,
+    /// Apart from the rest, since it answers most questions.
+    newest: Option<(u32, Motion)>,
+    /// Oldest first. There is at most one a tick, so `HISTORY_TICKS` of them reach far enough.
+    older: VecDeque<(u32, Motion)>,
     is_recent: bool,
 }
 
 impl Track {
     fn at(&self, tick: u32) -> Option<Motion> {
-        let (since, motion) = self.keyframes.iter().rev().find(|(since, _)| *since <= tick)?;
+        let mut keyframes = self.newest.iter().chain(self.older.iter().rev());
+        let (since, motion) = keyframes.find(|(since, _)| *since <= tick)?;
         Some(motion.after(tick - since))
+    }
+
+    fn add(&mut self, tick: u32, motion: Motion) {
+        if self.older.len() == HISTORY_TICKS as usize {
+            self.older.pop_front();
+        }
+        if let Some(previous) = self.newest.replace((tick, motion)) {
+            self.older.push_back(previous);
+        }
     }
 }
 
@@ -61,9 +74,8 @@ impl Tracks {
 
     /// The slots that may not have carried on as they were going at `tick`.
     pub fn changed_since(&self, tick: u32) -> impl Iterator<Item = usize> {
-        let changed = move |slot: &usize| {
-            self.by_slot[*slot].keyframes.back().is_some_and(|(since, _)| *since > tick)
-        };
+        let changed =
+            move |slot: &usize| self.by_slot[*slot].newest.is_some_and(|(since, _)| since > tick);
         self.recent.iter().copied().filter(changed)
     }
 
@@ -79,10 +91,7 @@ impl Tracks {
         let motion = Motion { at, velocity: if is_steady { moved } else { Vec2::ZERO }, aim };
         let is_moving = motion.velocity != Vec2::ZERO;
         if expected != Some(motion) {
-            while track.keyframes.get(1).is_some_and(|(since, _)| since + HISTORY_TICKS <= tick) {
-                track.keyframes.pop_front();
-            }
-            track.keyframes.push_back((tick, motion));
+            track.add(tick, motion);
             if !std::mem::replace(&mut track.is_recent, true) {
                 self.recent.push(slot);
             }
@@ -95,7 +104,8 @@ impl Tracks {
 
     pub fn forget(&mut self, slot: usize) {
         if let Some(track) = self.by_slot.get_mut(slot) {
-            track.keyframes.clear();
+            track.newest = None;
+            track.older.clear();
         }
     }
 
@@ -103,8 +113,7 @@ impl Tracks {
     pub fn retire(&mut self, tick: u32) {
         self.recent.retain(|slot| {
             let track = &mut self.by_slot[*slot];
-            let newest = track.keyframes.back();
-            track.is_recent = newest.is_some_and(|(since, _)| since + HISTORY_TICKS > tick);
+            track.is_recent = track.newest.is_some_and(|(since, _)| since + HISTORY_TICKS > tick);
             track.is_recent
         });
     }

@@ -1,10 +1,11 @@
 //! Whom each actor is relevant to, worked out once for all clients.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::grid::{Beacon, Grid};
 use crate::engine::actor::{self, Role};
-use crate::engine::{ActorId, BitSet, Class, Mask, World, ticks};
+use crate::engine::{ActorId, BitSet, Class, Mask, SlotList, World, ticks};
 
 /// An actor's relevancy settings, in the form in which they are asked every tick.
 #[derive(Clone, Copy, Default)]
@@ -19,14 +20,18 @@ pub(super) struct Reach {
 #[derive(Clone, Default)]
 pub(super) struct Audience {
     by_slot: Vec<Reach>,
-    everybody: BitSet,
+    /// Copied when it changes, so that a client can tell what did from the set that it last saw.
+    pub everybody: Arc<BitSet>,
+    pub movers: BitSet,
+    /// The movers that are relevant to everybody.
+    pub common_movers: Arc<SlotList>,
     /// (pawn, slot), for the owned actors that are not relevant to everybody anyway.
     owned: BTreeSet<(ActorId, usize)>,
     /// For each actor that is culled by distance: whose location counts, and the range.
     ranged: BTreeMap<usize, (ActorId, i32)>,
     beacons: Vec<Beacon>,
     grid: Grid,
-    /// Rises whenever the answer to `relevant_to` may have changed.
+    /// Rises whenever what is relevant to some client may have changed.
     pub version: u32,
 }
 
@@ -47,13 +52,12 @@ impl Audience {
         self.by_slot.get(slot).copied().unwrap_or_default()
     }
 
-    pub fn everybody(&self) -> &BitSet {
-        &self.everybody
-    }
-
     pub fn remove(&mut self, slot: usize) {
         self.version = self.version.wrapping_add(1);
-        self.everybody.remove(slot);
+        if self.everybody.contains(slot) {
+            Arc::make_mut(&mut self.everybody).remove(slot);
+        }
+        self.movers.remove(slot);
         self.ranged.remove(&slot);
         if let Some(owner) = self.reach(slot).owner {
             self.owned.remove(&(owner, slot));
@@ -64,6 +68,7 @@ impl Audience {
     pub fn refresh(&mut self, id: ActorId, world: &World) -> bool {
         let slot = id.slot();
         self.remove(slot);
+        self.movers.insert_if(slot, world.class_of(id).moves);
         let has_own_rule = |id| {
             world.get(id, actor::ALWAYS_RELEVANT) || world.get(id, actor::ONLY_RELEVANT_TO_OWNER)
         };
@@ -85,13 +90,22 @@ impl Audience {
         let distance = world.get(judged, actor::NET_CULL_DISTANCE);
         if !world.get(judged, actor::ONLY_RELEVANT_TO_OWNER) {
             if world.get(judged, actor::ALWAYS_RELEVANT) || distance >= actor::UNLIMITED_DISTANCE {
-                self.everybody.insert(slot);
+                Arc::make_mut(&mut self.everybody).insert(slot);
                 return changed_hands;
             }
             self.ranged.insert(slot, (judged, (distance * 100.0).round() as i32));
         }
         self.owned.extend(owner.map(|pawn| (pawn, slot)));
         changed_hands
+    }
+
+    /// Brings `common_movers` up to date, after actors have been filed or removed.
+    pub fn list_common_movers(&mut self) {
+        let common: SlotList =
+            self.movers.iter().filter(|slot| self.everybody.contains(*slot)).collect();
+        if common != *self.common_movers {
+            self.common_movers = Arc::new(common);
+        }
     }
 
     /// Notes where the actors that are culled by distance are now.
@@ -106,9 +120,10 @@ impl Audience {
         self.version = self.version.wrapping_add((!self.grid.is_empty()).into());
     }
 
-    /// Replaces `found` with the actors that are relevant to that pawn's player right now.
-    pub fn relevant_to(&self, pawn: ActorId, world: &World, found: &mut BitSet) {
-        found.copy_from(&self.everybody);
+    /// Replaces `found` with the actors that are relevant to that pawn's player right now, less
+    /// those that are to everybody.
+    pub fn particular_to(&self, pawn: ActorId, world: &World, found: &mut BitSet) {
+        found.clear();
         if world.holds(pawn) {
             for (_, slot) in self.owned.range((pawn, 0)..).take_while(|(owner, _)| *owner == pawn) {
                 found.insert(*slot);

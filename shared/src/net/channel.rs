@@ -25,7 +25,8 @@ pub(super) struct Channel {
     /// Assigned on the server since this channel last compared them.
     unchecked: Mask,
     unacknowledged: Mask,
-    /// The last value sent of each variable that has ever been sent, highest slot first.
+    ever_sent: Mask,
+    /// The last value sent of each of those, by rising slot.
     sent: Vec<Carried>,
     /// The last tick at which a value in `sent` was replaced.
     last_news: u32,
@@ -47,6 +48,7 @@ impl Channel {
             stage: Stage::Opening(None),
             unchecked: 0,
             unacknowledged: 0,
+            ever_sent: 0,
             sent: Vec::new(),
             last_news: 0,
             is_resending: false,
@@ -92,23 +94,36 @@ impl Channel {
         has_news || self.is_resending
     }
 
+    /// Where a variable is in `sent`, or would go.
+    fn rank(&self, slot: usize) -> usize {
+        (self.ever_sent & ((1 << slot) - 1)).count_ones() as usize
+    }
+
     fn take(&mut self, slot: usize, value: &Value, start: &Value, now: u32) -> bool {
-        let place = self.sent.binary_search_by(|sent| slot.cmp(&sent.slot));
-        if value == place.map_or(start, |index| &self.sent[index].value) {
+        let (rank, was_sent) = (self.rank(slot), self.ever_sent >> slot & 1 == 1);
+        if value == if was_sent { &self.sent[rank].value } else { start } {
             return false;
         }
         let sent = Carried { slot, first_sent: now, value: value.clone() };
-        match place {
-            Ok(index) => self.sent[index] = sent,
-            Err(index) => self.sent.insert(index, sent),
+        if was_sent {
+            self.sent[rank] = sent;
+        } else {
+            self.sent.insert(rank, sent);
         }
+        self.ever_sent |= 1 << slot;
         self.unacknowledged |= 1 << slot;
         self.last_news = now;
         true
     }
 
+    /// Highest slot first.
     fn owed(&self) -> impl Iterator<Item = &Carried> + Clone {
-        self.sent.iter().filter(|sent| self.unacknowledged >> sent.slot & 1 == 1)
+        let mut rest = self.unacknowledged;
+        std::iter::from_fn(move || {
+            let slot = rest.checked_ilog2()? as usize;
+            rest ^= 1 << slot;
+            Some(&self.sent[self.rank(slot)])
+        })
     }
 
     /// Writes everything that is unacknowledged, so that any one update brings the client up to
@@ -127,7 +142,11 @@ impl Channel {
         self.unacknowledged &= !self.carried_at(sent_at);
         match self.stage {
             Stage::Opening(Some(first_sent)) if first_sent <= sent_at => self.stage = Stage::Open,
-            Stage::Closing(Some(first_sent)) if first_sent <= sent_at => return true,
+            Stage::Closing(Some(first_sent)) if first_sent <= sent_at => {
+                // Repeats of the close may still be in flight, and must not finish it again.
+                self.close();
+                return true;
+            }
             _ => {}
         }
         self.is_resending &= self.unacknowledged != 0 || self.stage != Stage::Open;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::audience::Audience;
 use super::channel::Channel;
-use crate::engine::{ActorId, ClassId, Mask, TICKS_PER_SECOND, Text, World};
+use crate::engine::{ActorId, ClassId, Mask, ShortList, SlotList, TICKS_PER_SECOND, Text, World};
 use crate::wire::{Ack, BitWriter, UpdateWriter};
 
 /// An update that is unanswered for this long counts as lost, which bounds `in_flight`.
@@ -14,14 +14,15 @@ const OWNER_PRIORITY: f32 = 8.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Channels {
-    /// For each actor slot, where its channel is in `pool`.
-    places: Vec<Option<u16>>,
-    /// Kept close together, since a client in a crowd has channels to few of the actors.
+    /// The slots that have a channel, which for a client in a crowd are few of them.
+    slots: SlotList,
+    /// For each of those, where its channel is in `pool`.
+    places: ShortList,
     pool: Vec<Channel>,
-    free_places: Vec<u16>,
+    free_places: ShortList,
     /// The places of the channels that may have something to send.
-    due: Vec<u16>,
-    /// (tick, slot) of each update whose fate is unknown, oldest first.
+    due: ShortList,
+    /// (tick, place) of each update whose fate is unknown, oldest first.
     in_flight: VecDeque<(u32, u16)>,
 }
 
@@ -41,7 +42,7 @@ impl Channels {
     }
 
     fn place(&self, slot: usize) -> Option<u16> {
-        *self.places.get(slot)?
+        self.slots.rank(slot).map(|rank| self.places[rank])
     }
 
     pub fn has(&self, slot: usize) -> bool {
@@ -50,15 +51,17 @@ impl Channels {
 
     /// Starts afresh, in place of whatever channel the slot had.
     pub fn open(&mut self, id: ActorId, class: ClassId, now: u32) {
-        let place = self.place(id.slot()).or_else(|| self.free_places.pop());
-        match place {
-            Some(place) => self.pool[usize::from(place)].reopen(id, class),
-            None => self.pool.push(Channel::open(id, class)),
-        }
-        let place = place.unwrap_or(self.pool.len() as u16 - 1);
-        self.places.resize(self.places.len().max(id.slot() + 1), None);
-        self.places[id.slot()] = Some(place);
-        self.make_due(place, now);
+        let place = self.place(id.slot()).unwrap_or_else(|| self.add(id, class));
+        self.make_due(place, now).reopen(id, class);
+    }
+
+    fn add(&mut self, id: ActorId, class: ClassId) -> u16 {
+        let place = self.free_places.pop().unwrap_or_else(|| {
+            self.pool.push(Channel::open(id, class));
+            self.pool.len() as u16 - 1
+        });
+        self.places.insert(self.slots.insert(id.slot()), place);
+        place
     }
 
     pub fn close(&mut self, slot: usize, now: u32) {
@@ -85,21 +88,20 @@ impl Channels {
     /// A client accepts no packet older than its newest, so every update up to that one has
     /// either arrived or is lost.
     pub fn acknowledge(&mut self, ack: Ack, now: u32) {
-        while let Some((tick, slot)) = self.in_flight.pop_front_if(|(tick, _)| *tick <= ack.newest)
+        while let Some((tick, place)) = self.in_flight.pop_front_if(|(tick, _)| *tick <= ack.newest)
         {
-            self.settle(slot.into(), tick, ack.contains(tick), now);
+            self.settle(place, tick, ack.contains(tick), now);
         }
     }
 
     pub fn give_up_on_old_updates(&mut self, now: u32) {
         let is_too_old = |(tick, _): &mut (u32, u16)| *tick + MAX_FLIGHT_TICKS < now;
-        while let Some((tick, slot)) = self.in_flight.pop_front_if(is_too_old) {
-            self.settle(slot.into(), tick, false, now);
+        while let Some((tick, place)) = self.in_flight.pop_front_if(is_too_old) {
+            self.settle(place, tick, false, now);
         }
     }
 
-    fn settle(&mut self, slot: usize, sent_at: u32, has_arrived: bool, now: u32) {
-        let Some(place) = self.place(slot) else { return };
+    fn settle(&mut self, place: u16, sent_at: u32, has_arrived: bool, now: u32) {
         let channel = &mut self.pool[usize::from(place)];
         if !has_arrived {
             if channel.on_lost(sent_at) {
@@ -108,7 +110,9 @@ impl Channels {
         } else if channel.on_acknowledged(sent_at) {
             channel.due_since = None;
             self.due.retain(|due| *due != place);
-            self.places[slot] = None;
+            if let Some(rank) = self.slots.remove(channel.id.slot()) {
+                self.places.remove(rank);
+            }
             self.free_places.push(place);
         }
     }
@@ -142,7 +146,7 @@ impl Channels {
             }
             if channel.check(world, is_owner(channel)) {
                 channel.write(&mut out, world);
-                self.in_flight.push_back((now, channel.id.slot() as u16));
+                self.in_flight.push_back((now, *place));
                 if world.trace.is_on() {
                     channel.trace_carry(to.name, world);
                 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{BitSet, HISTORY_TICKS, World};
+use crate::engine::{HISTORY_TICKS, SlotList, World};
 use crate::wire::{BitWriter, MotionDeltas};
 
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ struct ForBaseline {
     deltas: MotionDeltas,
     /// The last stream that was written, and the actors seen at the baseline and now.
     stream: BitWriter,
-    stream_is_for: Option<[Arc<BitSet>; 2]>,
+    stream_is_for: Option<[Arc<SlotList>; 2]>,
 }
 
 /// Indexed by the baseline's age.
@@ -31,7 +31,15 @@ impl Clone for MotionCache {
 
 impl MotionCache {
     /// `seen` is the moving actors that the client saw `age` ticks ago, and those it sees now.
-    pub fn write(&mut self, out: &mut BitWriter, age: u32, seen: [&Arc<BitSet>; 2], world: &World) {
+    /// Only if those are the common ones is another client likely to need the same stream.
+    pub fn write(
+        &mut self,
+        out: &mut BitWriter,
+        age: u32,
+        seen: [&Arc<SlotList>; 2],
+        is_common: bool,
+        world: &World,
+    ) {
         self.0.resize_with(HISTORY_TICKS as usize + 1, ForBaseline::default);
         let cached = &mut self.0[age as usize];
         if cached.tick.replace(world.tick) != Some(world.tick) {
@@ -39,7 +47,10 @@ impl MotionCache {
             cached.stream_is_for = None;
         }
         let is_same =
-            |[a, b]: &[Arc<BitSet>; 2]| Arc::ptr_eq(a, seen[0]) && Arc::ptr_eq(b, seen[1]);
+            |[a, b]: &[Arc<SlotList>; 2]| Arc::ptr_eq(a, seen[0]) && Arc::ptr_eq(b, seen[1]);
+        if !is_common {
+            return cached.deltas.write(out, seen[0], seen[1], world);
+        }
         if !cached.stream_is_for.as_ref().is_some_and(is_same) {
             cached.stream.clear();
             cached.deltas.write(&mut cached.stream, seen[0], seen[1], world);

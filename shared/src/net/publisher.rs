@@ -1,13 +1,14 @@
 //! The part of replication that is the same for every client: at the end of a tick, what changed,
 //! what is due to be checked, and whom it concerns. It visits changed actors only.
 
-use std::sync::Arc;
-
 use super::audience::Audience;
 use super::channel::starting_values;
 use super::motion_cache::MotionCache;
+use super::relevancy::Turnover;
 use crate::engine::actor::{self, Role};
-use crate::engine::{ActorId, BitSet, Change, ClassId, Field, Mask, TICKS_PER_SECOND, Vec2, World};
+use crate::engine::{
+    ActorId, BitSet, Change, ClassId, Field, Mask, SlotList, TICKS_PER_SECOND, Vec2, World,
+};
 
 const MOTION: Mask = actor::LOCATION.bit() | actor::AIM.bit();
 
@@ -17,8 +18,12 @@ struct Schedule {
     id: Option<ActorId>,
     /// Assigned since the actor was last checked.
     assigned: Mask,
+    /// The replicated ones of those, when it was last checked.
+    checked: Mask,
     /// The only variables that can differ from what a client starts with.
     ever_assigned: Mask,
+    /// The ticks between two checks.
+    period: u32,
     next_check: u32,
     is_waiting: bool,
 }
@@ -26,13 +31,13 @@ struct Schedule {
 #[derive(Clone, Default)]
 pub(crate) struct Publisher {
     pub(super) audience: Audience,
-    /// The actors checked in this tick, with the replicated variables assigned since last time.
-    pub(super) checked: Vec<(usize, Mask)>,
+    /// The actors that were checked in this tick and have had replicated variables assigned: those
+    /// that are relevant to everybody, and the rest.
+    checked_common: Vec<usize>,
+    checked_particular: BitSet,
     /// The replicated placed actors that have been destroyed, oldest first.
     pub(super) destroyed_placed: Vec<ActorId>,
-    pub(super) movers: BitSet,
-    /// The movers that are relevant to everybody.
-    pub(super) common_movers: Arc<BitSet>,
+    pub(super) turnover: Turnover,
     pub(super) motion: MotionCache,
     /// The slots of the pawns that changed other than by moving, or whose items did.
     pub(super) owner_state_changed: BitSet,
@@ -57,15 +62,19 @@ impl Publisher {
             }
         }
         if self.audience.version != version {
-            let mut common = self.audience.everybody().clone();
-            common.intersect(&self.movers);
-            if common != *self.common_movers {
-                self.common_movers = Arc::new(common);
-            }
+            self.audience.list_common_movers();
         }
         self.check_due_actors(world);
         self.audience.locate(world);
         world.tracks.retire(world.tick);
+    }
+
+    /// This tick's assignments, by slot, to the actors that are relevant to everybody or are among
+    /// `particular`.
+    pub(super) fn checked(&self, particular: &SlotList) -> impl Iterator<Item = (usize, Mask)> {
+        let particular = particular.iter().filter(|slot| self.checked_particular.contains(*slot));
+        let slots = self.checked_common.iter().copied().chain(particular);
+        slots.map(|slot| (slot, self.schedules[slot].checked))
     }
 
     pub(super) fn ever_assigned(&self, slot: usize) -> Mask {
@@ -95,10 +104,13 @@ impl Publisher {
             let ever_assigned =
                 pairs.rfold(0, |mask, (now, start)| mask << 1 | Mask::from(now != start));
             self.schedules[slot] = Schedule { id: Some(id), ever_assigned, ..Schedule::default() };
-            self.movers.insert_if(slot, class.moves);
             self.audience.refresh(id, world);
         } else {
             self.schedules[slot].ever_assigned |= change.assigned;
+        }
+        if is_new || change.assigned & actor::NET_UPDATE_FREQUENCY.bit() != 0 {
+            let period = TICKS_PER_SECOND as f32 / world.get(id, actor::NET_UPDATE_FREQUENCY);
+            self.schedules[slot].period = period.min(1e6).ceil() as u32;
         }
         if change.assigned & !MOTION != 0
             && let Some(pawn) = world.owning_pawn(id)
@@ -116,7 +128,6 @@ impl Publisher {
             self.owner_state_changed.insert(pawn.slot());
         }
         self.audience.remove(slot);
-        self.movers.remove(slot);
         self.schedules[slot] = Schedule::default();
         world.tracks.forget(slot);
         let placed_as = world.level.actors.get(slot).map(|p| &p.values[actor::REMOTE_ROLE.slot]);
@@ -137,22 +148,23 @@ impl Publisher {
     }
 
     fn check_due_actors(&mut self, world: &mut World) {
-        self.checked.clear();
+        self.checked_common.clear();
+        self.checked_particular.clear();
         self.waiting.retain(|&id| {
             let schedule = &mut self.schedules[id.slot()];
             if schedule.id != Some(id) || world.tick < schedule.next_check {
                 return schedule.id == Some(id);
             }
-            let period = TICKS_PER_SECOND as f32 / world.get(id, actor::NET_UPDATE_FREQUENCY);
-            let period = period.min(1e6).ceil() as u32;
-            schedule.next_check = world.tick + period;
+            schedule.next_check = world.tick + schedule.period;
 
             let class = world.class_of(id);
-            let assigned = std::mem::take(&mut schedule.assigned) & class.ever_replicated();
-            if assigned != 0 {
-                self.checked.push((id.slot(), assigned));
+            schedule.checked = std::mem::take(&mut schedule.assigned) & class.ever_replicated();
+            match (schedule.checked, self.audience.everybody.contains(id.slot())) {
+                (0, _) => {}
+                (_, true) => self.checked_common.push(id.slot()),
+                (_, false) => self.checked_particular.insert(id.slot()),
             }
-            schedule.is_waiting = class.moves && world.sample_motion(id, period <= 1);
+            schedule.is_waiting = class.moves && world.sample_motion(id, schedule.period <= 1);
             schedule.is_waiting
         });
     }

@@ -1,66 +1,141 @@
 //! Which actors are relevant to one client, from tick to tick.
+//!
+//! What is relevant to everybody is one set that all clients share. Each lists only what is
+//! relevant to it besides, so its cost follows the crowd around it and not the size of the world.
 
 use std::sync::Arc;
 
-use super::Publisher;
-use crate::engine::{ActorId, BitSet, World};
-
-const MAX_SPARE_SETS: usize = 4;
+use super::audience::Audience;
+use crate::engine::{ActorId, BitSet, SlotList, World};
 
 #[derive(Clone, Default)]
 pub(super) struct Relevancy {
-    /// `in_range`, and the actors that have not been out of it for long.
-    pub actors: BitSet,
-    /// Those of `actors` that move. Clients that see the same ones share the set.
-    pub movers: Arc<BitSet>,
-    in_range: BitSet,
-    /// (slot, the tick at which it stops being relevant).
+    everybody: Arc<BitSet>,
+    /// The actors that the client owns or has in range, and those that linger.
+    pub particular: SlotList,
+    /// (slot, the tick at which it stops being relevant), for those that have gone out of range.
     lingering: Vec<(usize, u32)>,
-    audience_version: Option<u32>,
-    /// `actors` as it was before the last update.
-    pub previous: BitSet,
-    scratch: BitSet,
+    /// The relevant actors that move. Clients that see only the common ones share the list.
+    pub movers: Arc<SlotList>,
     /// Old values of `movers`, kept so that a new one needs no allocation.
-    spare_sets: Vec<Arc<BitSet>>,
+    spare_lists: [Option<Arc<SlotList>>; 4],
+    audience_version: Option<u32>,
+}
+
+/// What an update changed. One of these serves each client in turn.
+#[derive(Clone, Default)]
+pub(super) struct Turnover {
+    pub entered: SlotList,
+    pub left: SlotList,
+    found: BitSet,
 }
 
 impl Relevancy {
-    /// Returns false if nothing can have changed.
-    pub fn update(&mut self, pawn: ActorId, publisher: &Publisher, world: &World) -> bool {
-        let audience = &publisher.audience;
+    pub fn contains(&self, slot: usize) -> bool {
+        self.everybody.contains(slot) || self.particular.contains(slot)
+    }
+
+    /// Returns false, and leaves `turnover` alone, if nothing can have changed.
+    pub fn update(
+        &mut self,
+        pawn: ActorId,
+        audience: &Audience,
+        world: &World,
+        turnover: &mut Turnover,
+    ) -> bool {
         if self.audience_version == Some(audience.version) && self.lingering.is_empty() {
             return false;
         }
         self.audience_version = Some(audience.version);
+        turnover.entered.clear();
+        turnover.left.clear();
 
-        std::mem::swap(&mut self.in_range, &mut self.scratch);
-        audience.relevant_to(pawn, world, &mut self.in_range);
-        let just_left = self.scratch.without(&self.in_range);
-        self.lingering.extend(just_left.map(|s| (s, world.tick + audience.reach(s).timeout)));
-        self.lingering.retain(|&(slot, until)| {
-            until > world.tick
-                && !self.in_range.contains(slot)
-                && world.actor_in_slot(slot).is_some()
-        });
-
-        std::mem::swap(&mut self.actors, &mut self.previous);
-        self.actors.copy_from(&self.in_range);
-        self.lingering.iter().for_each(|(slot, _)| self.actors.insert(*slot));
-
-        self.scratch.copy_from(&self.actors);
-        self.scratch.intersect(&publisher.movers);
-        if self.scratch == *publisher.common_movers {
-            self.movers = publisher.common_movers.clone();
-        } else if self.scratch != *self.movers {
-            self.movers = self.spare_sets.pop().unwrap_or_default();
-            Arc::make_mut(&mut self.movers).copy_from(&self.scratch);
+        let everybody_changed = !Arc::ptr_eq(&self.everybody, &audience.everybody);
+        if everybody_changed {
+            self.update_everybody(audience, turnover);
+        }
+        self.update_particular(pawn, audience, world, turnover);
+        if everybody_changed || !turnover.entered.is_empty() || !turnover.left.is_empty() {
+            self.update_movers(audience, turnover);
         }
         true
     }
 
-    pub fn recycle(&mut self, movers: Arc<BitSet>) {
-        if Arc::strong_count(&movers) == 1 && self.spare_sets.len() < MAX_SPARE_SETS {
-            self.spare_sets.push(movers);
+    fn update_everybody(&mut self, audience: &Audience, turnover: &mut Turnover) {
+        let before = std::mem::replace(&mut self.everybody, audience.everybody.clone());
+        // These are judged next, like any other that was relevant to this client.
+        before.without(&self.everybody).for_each(|slot| _ = self.particular.insert(slot));
+        for slot in self.everybody.without(&before) {
+            if self.particular.remove(slot).is_none() {
+                turnover.entered.insert(slot);
+            }
+        }
+    }
+
+    fn update_particular(
+        &mut self,
+        pawn: ActorId,
+        audience: &Audience,
+        world: &World,
+        Turnover { entered, left, found }: &mut Turnover,
+    ) {
+        audience.particular_to(pawn, world, found);
+        let may_linger = |slot, until| until > world.tick && world.actor_in_slot(slot).is_some();
+        self.lingering.retain(|&(slot, until)| {
+            if found.contains(slot) || self.everybody.contains(slot) {
+                return false;
+            }
+            let lingers = may_linger(slot, until);
+            if lingers {
+                found.insert(slot);
+            } else {
+                self.particular.remove(slot);
+                left.insert(slot);
+            }
+            lingers
+        });
+        self.particular.retain(|slot| {
+            if found.remove(slot) {
+                return true;
+            }
+            let until = world.tick + audience.reach(slot).timeout;
+            let lingers = may_linger(slot, until);
+            if lingers {
+                self.lingering.push((slot, until));
+            } else {
+                left.insert(slot);
+            }
+            lingers
+        });
+        // Whatever was relevant already has been struck off.
+        for slot in found.iter() {
+            self.particular.insert(slot);
+            entered.insert(slot);
+        }
+    }
+
+    /// Unacknowledged packets hold on to the old list, so a changed one is a copy.
+    fn update_movers(&mut self, audience: &Audience, turnover: &Turnover) {
+        let mut spare = self.spare_lists.iter_mut().find_map(Option::take).unwrap_or_default();
+        let movers = Arc::make_mut(&mut spare);
+        movers.copy_from(&self.movers);
+        turnover.left.iter().for_each(|slot| _ = movers.remove(slot));
+        let entered = turnover.entered.iter().filter(|slot| audience.movers.contains(*slot));
+        entered.for_each(|slot| _ = movers.insert(slot));
+
+        if *movers == *audience.common_movers {
+            self.movers = audience.common_movers.clone();
+        } else if *movers != *self.movers {
+            std::mem::swap(&mut self.movers, &mut spare);
+        }
+        self.recycle(spare);
+    }
+
+    pub fn recycle(&mut self, movers: Arc<SlotList>) {
+        if Arc::strong_count(&movers) == 1
+            && let Some(vacancy) = self.spare_lists.iter_mut().find(|spare| spare.is_none())
+        {
+            *vacancy = Some(movers);
         }
     }
 }

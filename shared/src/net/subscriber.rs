@@ -8,7 +8,7 @@ use super::relevancy::Relevancy;
 use super::{CallStream, Publisher};
 use crate::Disconnect;
 use crate::engine::{
-    ActorId, BitSet, HISTORY_TICKS, Outgoing, Route, TICKS_PER_SECOND, Text, World,
+    ActorId, HISTORY_TICKS, Outgoing, Route, SlotList, TICKS_PER_SECOND, Text, World,
 };
 use crate::wire::{Ack, BitWriter, OwnerState, Predicted, write_header};
 
@@ -19,7 +19,7 @@ const QUIET_TICKS: u32 = TICKS_PER_SECOND;
 #[derive(Clone, Default)]
 struct Baseline {
     tick: u32,
-    movers: Arc<BitSet>,
+    movers: Arc<SlotList>,
     owner: OwnerState,
 }
 
@@ -70,37 +70,38 @@ impl Subscriber {
     /// Opens and closes channels, and queues this tick's calls and assignments.
     pub fn gather(
         &mut self,
-        publisher: &Publisher,
+        publisher: &mut Publisher,
         calls: &[Outgoing],
         world: &World,
     ) -> Result<(), Disconnect> {
-        let changed = self.relevancy.update(self.pawn, publisher, world);
+        let Publisher { audience, turnover, .. } = publisher;
+        let changed = self.relevancy.update(self.pawn, audience, world, turnover);
         if changed {
             self.open_channels(publisher, world);
             self.close_channels(publisher, world);
         }
-        let Relevancy { actors, previous, .. } = &self.relevancy;
+        let left = &publisher.turnover.left;
         for outgoing in calls {
             let (call, slot) = (&outgoing.call, outgoing.call.actor.slot());
             // An actor's last words, such as an explosion, go out with its destruction.
-            let is_last_word = || changed && previous.contains(slot) && !world.holds(call.actor);
+            let is_last_word = || changed && left.contains(slot) && !world.holds(call.actor);
             let route = world.classes()[call.class].functions[call.function].route;
             let is_owner = publisher.audience.reach(slot).owner == Some(self.pawn);
-            if (route == Route::Multicast || is_owner) && (actors.contains(slot) || is_last_word())
+            if (route == Route::Multicast || is_owner)
+                && (self.relevancy.contains(slot) || is_last_word())
             {
                 self.calls.queue(outgoing.clone(), world)?;
             }
         }
-        for &(slot, assigned) in publisher.checked.iter().filter(|(slot, _)| actors.contains(*slot))
-        {
-            self.channels.mark_assigned(slot, assigned, world.tick);
-        }
+        let checked = publisher.checked(&self.relevancy.particular);
+        checked
+            .for_each(|(slot, assigned)| self.channels.mark_assigned(slot, assigned, world.tick));
         self.channels.give_up_on_old_updates(world.tick);
         Ok(())
     }
 
     fn open_channels(&mut self, publisher: &Publisher, world: &World) {
-        let entered = self.relevancy.actors.without(&self.relevancy.previous);
+        let entered = publisher.turnover.entered.iter();
         for actor in entered.filter_map(|slot| world.actor_in_slot(slot)) {
             let slot = actor.id.slot();
             // A placed actor stays on the client while it is out of range, and so does its channel.
@@ -112,7 +113,7 @@ impl Subscriber {
     }
 
     fn close_channels(&mut self, publisher: &Publisher, world: &World) {
-        let left = self.relevancy.previous.without(&self.relevancy.actors);
+        let left = publisher.turnover.left.iter();
         for slot in left.filter(|slot| *slot >= world.level.actors.len()) {
             self.channels.close(slot, world.tick);
         }
@@ -166,7 +167,8 @@ impl Subscriber {
         let age = self.baseline.as_ref().map_or(0, |base| now - base.tick);
         write_header(out, now, age);
         self.owner.write(out, &base.owner, age, world.classes());
-        publisher.motion.write(out, age, [&base.movers, movers], world);
+        let is_common = Arc::ptr_eq(movers, &publisher.audience.common_movers);
+        publisher.motion.write(out, age, [&base.movers, movers], is_common, world);
         let may_close = self.calls.write(out, world, Some(&self.name));
         let to = Recipient { name: &self.name, pawn: self.pawn, may_close };
         self.channels.write(out, &to, &publisher.audience, world);

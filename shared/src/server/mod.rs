@@ -135,6 +135,12 @@ impl Server {
         }
     }
 
+    /// Gives a pawn now, not at the next tick, to each connection that has said hello.
+    #[doc(hidden)]
+    pub fn admit(&mut self) {
+        self.connections.iter_mut().for_each(|connection| connection.admit(&mut self.world));
+    }
+
     fn run_players(&mut self) {
         self.stepped.clear();
         self.run_host();

@@ -5,24 +5,37 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::bits::{unzigzag, zigzag};
 use super::{BitReader, BitWriter, Malformed};
-use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, Vec2, World, slots};
+use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, SlotList, Vec2, World};
 
 /// Every actor's change between one baseline and now, encoded once for all clients that have it.
 #[derive(Clone, Default)]
 pub(crate) struct MotionDeltas {
     changed: BitSet,
-    /// Where each changed slot's bits are.
-    spans: Vec<Range<usize>>,
+    changed_count: usize,
+    /// Where each slot's bits are. An unchanged one has none.
+    spans: Vec<Range<u32>>,
     bits: BitWriter,
+    lists: Lists,
 }
+
+/// The three lists of one client's stream.
+#[derive(Clone, Default)]
+struct Lists {
+    gone: Vec<Ranked>,
+    changed: Vec<Ranked>,
+    new: Vec<usize>,
+}
+
+/// An actor's rank among those of the baseline, and where the bits of its change are.
+type Ranked = (usize, Range<u32>);
 
 impl MotionDeltas {
     pub fn encode(&mut self, world: &World, baseline: Option<u32>) {
+        self.changed.iter().for_each(|slot| self.spans[slot] = 0..0);
         self.changed.clear();
+        self.changed_count = 0;
         self.bits.clear();
         let Some(baseline) = baseline else { return };
         let age = world.tick - baseline;
@@ -36,27 +49,28 @@ impl MotionDeltas {
                 let start = self.bits.len();
                 write_change(&mut self.bits, base.after(age), now, age);
                 self.spans.resize(self.spans.len().max(slot + 1), 0..0);
-                self.spans[slot] = start..self.bits.len();
+                self.spans[slot] = start as u32..self.bits.len() as u32;
                 self.changed.insert(slot);
+                self.changed_count += 1;
             }
         }
     }
 
     /// Writes the stream for a client that saw the slots `before` at the baseline and sees `now`.
-    pub fn write(&self, writer: &mut BitWriter, before: &BitSet, now: &BitSet, world: &World) {
-        // A crowd that stays the same is one shared set, which need not be compared with itself.
-        let nobody = BitSet::default();
-        let [old, new] = if std::ptr::eq(before, now) { [&nobody; 2] } else { [before, now] };
+    pub fn write(
+        &mut self,
+        writer: &mut BitWriter,
+        before: &SlotList,
+        now: &SlotList,
+        world: &World,
+    ) {
+        self.compare(before, now);
+        self.write_ranked(writer, before.len(), &self.lists.gone);
+        self.write_ranked(writer, before.len(), &self.lists.changed);
 
-        write_ranked(writer, old, |word| !new.word(word), |_, _| ());
-        let changed = |word| now.word(word) & self.changed.word(word);
-        write_ranked(writer, before, changed, |writer, slot| {
-            writer.copy(&self.bits, self.spans[slot].clone());
-        });
-
-        writer.count(new.without(old).count(), 0);
+        writer.count(self.lists.new.len(), 0);
         let mut next_slot = 0;
-        for slot in new.without(old) {
+        for &slot in &self.lists.new {
             let motion = world.tracks.at(slot, world.tick).unwrap_or_default();
             writer.count(slot - next_slot, 2);
             writer.unsigned(world.actor_in_slot(slot).map_or(0, |a| a.id.generation()), 0);
@@ -68,32 +82,47 @@ impl MotionDeltas {
             next_slot = slot + 1;
         }
     }
-}
 
-/// Lists some of the slots of `before` by their rank in it, as the gaps between them. In a crowd
-/// that all moves, that is one bit each.
-fn write_ranked(
-    writer: &mut BitWriter,
-    before: &BitSet,
-    chosen: impl Fn(usize) -> u64,
-    mut payload: impl FnMut(&mut BitWriter, usize),
-) {
-    let mut listed = SmallVec::<[(u16, u16); 128]>::new();
-    let mut total = 0;
-    for (word, all) in before.words().iter().enumerate().filter(|(_, all)| **all != 0) {
-        for bit in slots(all & chosen(word)) {
-            let rank = total + (all & ((1 << bit) - 1)).count_ones();
-            listed.push((rank as u16, (word * 64 + bit) as u16));
+    fn compare(&mut self, before: &SlotList, now: &SlotList) {
+        let Lists { gone, changed, new } = &mut self.lists;
+        let span = |slot: usize| self.spans.get(slot).cloned().unwrap_or(0..0);
+        gone.clear();
+        changed.clear();
+        new.clear();
+        // A crowd that stays the same is one shared list, and those who stand idle in it are skipped.
+        if std::ptr::eq(before, now) && self.changed_count < before.len() {
+            changed.extend(
+                self.changed.iter().filter_map(|slot| Some((before.rank(slot)?, span(slot)))),
+            );
+            return;
         }
-        total += all.count_ones();
+        let mut now = now.iter().peekable();
+        for (rank, slot) in before.iter().enumerate() {
+            while let Some(earlier) = now.next_if(|other| *other < slot) {
+                new.push(earlier);
+            }
+            if now.next_if_eq(&slot).is_some() {
+                // Taking it back is quicker than a branch that goes either way as often.
+                changed.push((rank, span(slot)));
+                changed.truncate(changed.len() - usize::from(span(slot).is_empty()));
+            } else {
+                gone.push((rank, 0..0));
+            }
+        }
+        new.extend(now);
     }
-    writer.count(listed.len(), 1);
-    let order = gap_order(total, listed.len().max(1) as u32);
-    let mut next_rank = 0;
-    for &(rank, slot) in &listed {
-        writer.unsigned((rank - next_rank).into(), order);
-        payload(writer, slot.into());
-        next_rank = rank + 1;
+
+    /// Lists some of the baseline's `total` actors by their rank, as the gaps between them. In a
+    /// crowd that all moves, that is one bit each.
+    fn write_ranked(&self, writer: &mut BitWriter, total: usize, listed: &[Ranked]) {
+        writer.count(listed.len(), 1);
+        let order = gap_order(total as u32, listed.len().max(1) as u32);
+        let mut next_rank = 0;
+        for (rank, span) in listed {
+            writer.count(rank - next_rank, order);
+            writer.copy(&self.bits, span.start as usize..span.end as usize);
+            next_rank = rank + 1;
+        }
     }
 }
 
