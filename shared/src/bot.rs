@@ -1,7 +1,7 @@
 //! A computer player. It sees only its own machine's world, and sends ordinary inputs.
 
 use crate::engine::actor::{EVENT, LOCATION, TAG};
-use crate::engine::{ActorId, Chance, Field, Value, Vec2, World};
+use crate::engine::{ActorId, Chance, Field, Value, Vec2, World, shortest_turn};
 use crate::game::collision::{self, PAWN_RADIUS, touchable};
 use crate::game::pawn::{emote, flashlight, life, switching};
 use crate::game::triggers::trigger;
@@ -56,7 +56,7 @@ impl Bot {
 
         let heading = self.steer(world, here);
         let enemy = nearest_enemy(world, me).map(|enemy| world.get(enemy, LOCATION) - here);
-        let turn = (enemy.map_or(heading, Vec2::degrees) - self.aim + 900.0) % 360.0 - 180.0;
+        let turn = shortest_turn(self.aim, enemy.map_or(heading, Vec2::degrees));
         self.aim = (self.aim + turn.clamp(-TURN_RATE, TURN_RATE) + 360.0) % 360.0;
         let has_hammer = world.get(me, switching::WEAPON).is_some_and(|w| world.is_a(w, HAMMER));
         let range = if has_hammer { 250 } else { SIGHT };

@@ -37,7 +37,7 @@ pub use rules::Rules;
 pub(crate) use scripting::TRACED_COST;
 pub(crate) use slot_list::{ShortList, SlotList};
 pub(crate) use value::{MAX_LIST_ITEMS, MAX_TEXT_BYTES, Text, Type, Value};
-pub(crate) use vector::Vec2;
+pub(crate) use vector::{Vec2, shortest_turn};
 pub(crate) use world::{Change, NetMode, World};
 
 /// How often every machine ticks.

@@ -68,6 +68,11 @@ impl Vec2 {
     }
 }
 
+/// From one angle to another the short way round, in degrees from -180 to 180.
+pub(crate) fn shortest_turn(from: f32, to: f32) -> f32 {
+    (to - from + 900.0) % 360.0 - 180.0
+}
+
 impl Add for Vec2 {
     type Output = Self;
     fn add(self, other: Self) -> Self {

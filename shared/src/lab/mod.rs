@@ -35,7 +35,7 @@ pub use trial::{Finding, TRIAL_SEEDS, Verdict};
 
 pub use crate::engine::Rules;
 pub use crate::engine::trace::{Entry, Kind, Ticket};
-pub use crate::scenario::{Direction, MAX_TICKS, Machine};
+pub use crate::scenario::{Direction, MAX_SEED, MAX_TICKS, Machine};
 pub use crate::wire::PacketField;
 
 /// What the Lab shows first.

@@ -22,6 +22,8 @@ use crate::Level;
 
 /// The size of the largest scenario, in bytes.
 pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
+/// The largest seed, which is the largest whole number that a browser holds exactly.
+pub const MAX_SEED: u64 = (1 << 53) - 1;
 
 impl Scenario {
     /// Reads a scenario from its TOML text.

@@ -17,8 +17,6 @@ use crate::lab::{Link, Quality};
 use crate::server::join::MAX_NAME_CHARS;
 
 const VERSION: u64 = 1;
-/// So that a browser's numbers can hold it.
-const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_DELAY_MS: f64 = 10_000.0;
 
 /// Also returns the warnings. `text` is the whole document, and is given if it may be a lesson.
@@ -67,7 +65,7 @@ pub(super) fn scenario(
 
     let mut scenario = Scenario {
         title: optional(title, |node| node.text())?.map(str::to_owned),
-        seed: optional(seed, |node| node.whole(0..=MAX_SEED))?.unwrap_or(0),
+        seed: optional(seed, |node| node.whole(0..=super::MAX_SEED))?.unwrap_or(0),
         ticks: optional(ticks, |node| node.whole(1..=MAX_TICKS.into()))?.unwrap_or(300) as u32,
         level,
         rules: Rules::default(),

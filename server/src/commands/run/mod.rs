@@ -8,12 +8,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use replab_shared::lab::{MAX_TICKS, Report};
+use replab_shared::lab::{MAX_SEED, MAX_TICKS, Report};
 
 use crate::scenario_file::{self, BadScenario};
-
-/// As in a scenario's file: the largest that a browser's numbers can hold.
-const MAX_SEED: u64 = (1 << 53) - 1;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 if every expectation holds, 1 if one fails, 2 if a file \

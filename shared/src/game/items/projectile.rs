@@ -4,8 +4,8 @@ use super::{impact, power_up, weapon};
 use crate::engine::Route::{Multicast, Plain, Simulated};
 use crate::engine::actor::{self, AIM, LOCATION};
 use crate::engine::{
-    ActorId, ClassBuilder, ClassId, Condition, Motion, Type, Vec2, World, functions, ticks,
-    variables,
+    ActorId, ClassBuilder, ClassId, Condition, Motion, Type, Vec2, World, functions, shortest_turn,
+    ticks, variables,
 };
 use crate::game::collision::{self, Hit, PAWN_RADIUS, first_hit};
 use crate::game::pawn::{life, movement};
@@ -92,7 +92,7 @@ fn fly(world: &mut World, me: ActorId) {
     let pawn = world.get(me, INSTIGATOR);
     if let Some(pilot) = pawn.filter(|_| world.is_a(me, MISSILE)) {
         let heading = world.get(me, AIM);
-        let wanted = (world.get(pilot, AIM) - heading + 900.0) % 360.0 - 180.0;
+        let wanted = shortest_turn(heading, world.get(pilot, AIM));
         world.set(me, AIM, (heading + wanted.clamp(-TURN_RATE, TURN_RATE) + 360.0) % 360.0);
     }
     let from = world.get(me, LOCATION);
