@@ -35,7 +35,7 @@ pub(crate) use level::{Level, Placement};
 pub(crate) use motion::{HISTORY_TICKS, Motion, Tracks};
 pub use rules::Rules;
 pub(crate) use scripting::TRACED_COST;
-pub(crate) use slot_list::{ShortList, SlotList};
+pub(crate) use slot_list::SlotList;
 pub(crate) use value::{MAX_LIST_ITEMS, MAX_TEXT_BYTES, Text, Type, Value};
 pub(crate) use vector::{Vec2, shortest_turn};
 pub(crate) use world::{Change, NetMode, World};

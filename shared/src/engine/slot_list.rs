@@ -3,11 +3,9 @@
 //! A `BitSet` is as long as the world has slots. This is as long as it has members, so it suits
 //! what is kept for each client: the few actors around one player in a crowd.
 
-/// Most lists fit inline. The clients' then lie end to end in memory, which a processor reads ahead.
-pub(crate) type ShortList = smallvec::SmallVec<[u16; 128]>;
-
+/// Most lists fit inline, which saves following a pointer into memory that has gone cold.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct SlotList(ShortList);
+pub(crate) struct SlotList(smallvec::SmallVec<[u16; 128]>);
 
 impl SlotList {
     pub fn len(&self) -> usize {
@@ -32,17 +30,15 @@ impl SlotList {
         self.rank(slot).is_some()
     }
 
-    /// Returns its rank.
-    pub fn insert(&mut self, slot: usize) -> usize {
-        self.0.binary_search(&(slot as u16)).unwrap_or_else(|rank| {
+    pub fn insert(&mut self, slot: usize) {
+        if let Err(rank) = self.0.binary_search(&(slot as u16)) {
             self.0.insert(rank, slot as u16);
-            rank
-        })
+        }
     }
 
-    /// Returns the rank that it had.
-    pub fn remove(&mut self, slot: usize) -> Option<usize> {
-        self.rank(slot).inspect(|rank| _ = self.0.remove(*rank))
+    /// Returns whether it was a member.
+    pub fn remove(&mut self, slot: usize) -> bool {
+        self.rank(slot).map(|rank| self.0.remove(rank)).is_some()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {

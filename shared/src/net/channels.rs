@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::audience::Audience;
 use super::channel::Channel;
-use crate::engine::{ActorId, ClassId, Mask, ShortList, SlotList, TICKS_PER_SECOND, Text, World};
+use crate::engine::{ActorId, ClassId, Mask, TICKS_PER_SECOND, Text, World};
 use crate::wire::{Ack, BitWriter, UpdateWriter};
 
 /// An update that is unanswered for this long counts as lost, which bounds `in_flight`.
@@ -14,14 +14,13 @@ const OWNER_PRIORITY: f32 = 8.0;
 
 #[derive(Clone, Default)]
 pub(super) struct Channels {
-    /// The slots that have a channel, which for a client in a crowd are few of them.
-    slots: SlotList,
-    /// For each of those, where its channel is in `pool`.
-    places: ShortList,
+    /// For each actor slot, where its channel is in `pool`.
+    places: Vec<Option<u16>>,
+    /// Kept close together, since a client in a crowd has channels to few of the actors.
     pool: Vec<Channel>,
-    free_places: ShortList,
+    free_places: Vec<u16>,
     /// The places of the channels that may have something to send.
-    due: ShortList,
+    due: Vec<u16>,
     /// (tick, place) of each update whose fate is unknown, oldest first.
     in_flight: VecDeque<(u32, u16)>,
 }
@@ -42,7 +41,7 @@ impl Channels {
     }
 
     fn place(&self, slot: usize) -> Option<u16> {
-        self.slots.rank(slot).map(|rank| self.places[rank])
+        *self.places.get(slot)?
     }
 
     pub fn has(&self, slot: usize) -> bool {
@@ -51,17 +50,15 @@ impl Channels {
 
     /// Starts afresh, in place of whatever channel the slot had.
     pub fn open(&mut self, id: ActorId, class: ClassId, now: u32) {
-        let place = self.place(id.slot()).unwrap_or_else(|| self.add(id, class));
-        self.make_due(place, now).reopen(id, class);
-    }
-
-    fn add(&mut self, id: ActorId, class: ClassId) -> u16 {
-        let place = self.free_places.pop().unwrap_or_else(|| {
-            self.pool.push(Channel::open(id, class));
-            self.pool.len() as u16 - 1
-        });
-        self.places.insert(self.slots.insert(id.slot()), place);
-        place
+        let place = self.place(id.slot()).or_else(|| self.free_places.pop());
+        match place {
+            Some(place) => self.pool[usize::from(place)].reopen(id, class),
+            None => self.pool.push(Channel::open(id, class)),
+        }
+        let place = place.unwrap_or(self.pool.len() as u16 - 1);
+        self.places.resize(self.places.len().max(id.slot() + 1), None);
+        self.places[id.slot()] = Some(place);
+        self.make_due(place, now);
     }
 
     pub fn close(&mut self, slot: usize, now: u32) {
@@ -110,9 +107,7 @@ impl Channels {
         } else if channel.on_acknowledged(sent_at) {
             channel.due_since = None;
             self.due.retain(|due| *due != place);
-            if let Some(rank) = self.slots.remove(channel.id.slot()) {
-                self.places.remove(rank);
-            }
+            self.places[channel.id.slot()] = None;
             self.free_places.push(place);
         }
     }

@@ -64,9 +64,9 @@ impl Relevancy {
     fn update_everybody(&mut self, audience: &Audience, turnover: &mut Turnover) {
         let before = std::mem::replace(&mut self.everybody, audience.everybody.clone());
         // These are judged next, like any other that was relevant to this client.
-        before.without(&self.everybody).for_each(|slot| _ = self.particular.insert(slot));
+        before.without(&self.everybody).for_each(|slot| self.particular.insert(slot));
         for slot in self.everybody.without(&before) {
-            if self.particular.remove(slot).is_none() {
+            if !self.particular.remove(slot) {
                 turnover.entered.insert(slot);
             }
         }
@@ -121,7 +121,7 @@ impl Relevancy {
         movers.copy_from(&self.movers);
         turnover.left.iter().for_each(|slot| _ = movers.remove(slot));
         let entered = turnover.entered.iter().filter(|slot| audience.movers.contains(*slot));
-        entered.for_each(|slot| _ = movers.insert(slot));
+        entered.for_each(|slot| movers.insert(slot));
 
         if *movers == *audience.common_movers {
             self.movers = audience.common_movers.clone();
