@@ -6,6 +6,7 @@ mod monitors;
 mod page;
 mod podium;
 mod roster;
+mod settings;
 mod start;
 mod toolbar;
 mod vote;

@@ -19,8 +19,8 @@ const GLIDE_TICKS: u32 = TICKS_PER_SECOND / 5;
 /// What has gone farther than this between two sights was put there.
 const LONGEST_GLIDE_METRES: f32 = 6.0;
 /// In CSS pixels to the metre.
-const FOLLOWING_SCALE: f32 = 16.0;
-const SPOTLIGHT_SCALE: f32 = 30.0;
+const FOLLOWING_SCALE: f32 = 22.0;
+const SPOTLIGHT_SCALE: f32 = 36.0;
 const PICKING_METRES: f32 = 1.5;
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::invitation::Invitation;
 use super::memory::SavedClass;
 use super::monitors::{Monitor, start_drawing};
 use super::podium::Podium;
-use super::{roster, toolbar, vote, watched};
+use super::{roster, settings, toolbar, vote, watched};
 use crate::dom::*;
 use crate::panels::masthead;
 use crate::panels::widgets::{alert, row};
@@ -32,29 +32,26 @@ pub fn page(room: Room, build_id: &str) -> View {
     let server_card = el("section.machine.server")
         .named("Server")
         .child(el("header").child(el("h2").text("Server")).child(el("p").live_text(census)))
-        .child(el("div.window").child(server.view(podium)));
+        .child(el("div.window").child(server.view(podium)))
+        .child(when(is_watching, move || watched::comparison(podium)));
     let worlds = el("div.worlds")
         .live_class("watching", is_watching)
         .child(server_card)
         .child(watched::card(podium, student.view(podium)))
         .child(when(move || !is_watching(), move || invitation.card()))
-        .child(
-            el("aside")
-                .child(roster::card(podium))
-                .child(when(is_watching, move || watched::comparison(podium))),
-        );
+        .child(roster::card(podium));
     start_drawing(podium, server, student);
 
     let notice = move || status_notice(&podium.status.read(), move || podium.rejoin());
     let main = el("main.class")
         .live_class("asking", move || podium.overview.read().poll.is_some())
         .child(el("h1.unseen").text(format!("Class {}", room.code())))
-        .child(toolbar::toolbar(podium, &room))
+        .child(toolbar::toolbar(podium))
         .child(alert(podium.notice))
         .child(worlds)
         .child(vote::board(podium))
         .child(el("div.notice").role("alert").child(live(notice)));
-    group([masthead("", invitation.button()), main])
+    group([masthead("", group([settings::opener(podium, room), invitation.button()])), main])
 }
 
 /// A link that hands a class to another browser has its token in the fragment, which is not left

@@ -14,7 +14,7 @@ use crate::room::{question, tally};
 
 pub fn lesson_select(podium: Podium) -> View {
     let names = || (1..).zip(LESSONS).map(|(number, (_, title))| format!("{number}. {title}"));
-    menu("Open a lesson…", Watch::new(move || names().collect()), move |chosen| {
+    menu("Lesson…", Watch::new(move || names().collect()), move |chosen| {
         let Some(index) = names().position(|name| name == chosen) else { return };
         spawn_local(async move {
             let text =

@@ -64,7 +64,7 @@ pub fn comparison(podium: Podium) -> View {
         let name = |column: &Column| column.actors.as_object()?.keys().next().cloned();
         columns.read().iter().find_map(name).unwrap_or_default()
     });
-    el("section.card.comparison")
+    el("section.comparison")
         .named("Compare")
         .attr("tabindex", 0)
         .child(actor_select(podium))

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use reactive_graph::computed::Memo;
 
-use super::{Get, Track, untrack};
+use super::{Get, untrack};
 
 type Erased = Arc<dyn Any + Send + Sync>;
 
@@ -45,8 +45,9 @@ impl<T: Watchable> Watch<T> {
         untrack(|| self.get())
     }
 
+    /// A memo that has never been read follows nothing, so this reads it.
     pub fn track(self) {
-        self.0.track();
+        self.0.get();
     }
 }
 

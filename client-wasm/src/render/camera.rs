@@ -13,6 +13,9 @@ pub struct Camera {
 
 /// Metres left clear round the floor.
 const MARGIN: f32 = 0.4;
+/// How far a camera that follows may look past that, in CSS pixels, so that a pawn at the edge is
+/// clear of a phone's buttons.
+const OVERSHOOT: f32 = 64.0;
 
 impl Camera {
     /// Shows the whole floor if that leaves `least_scale`, and otherwise as much as fits round
@@ -20,7 +23,8 @@ impl Camera {
     pub fn framing(floor: Vec2, pane: Vec2, focus: Vec2, least_scale: f32) -> Self {
         let framed = floor + 2.0 * MARGIN;
         let scale = (pane / framed).min_element().max(least_scale);
-        let slack = ((framed - pane / scale) / 2.0).max(Vec2::ZERO);
+        let hidden = ((framed - pane / scale) / 2.0).max(Vec2::ZERO);
+        let slack = hidden + hidden.min(Vec2::splat(OVERSHOOT / scale));
         Self { centre: focus.clamp(floor / 2.0 - slack, floor / 2.0 + slack), scale }
     }
 
@@ -50,11 +54,11 @@ mod tests {
     }
 
     #[test]
-    fn a_small_pane_follows_the_player_and_stops_at_the_edge() {
+    fn a_small_pane_follows_the_player_and_stops_a_little_past_the_edge() {
         let pane = vec2(320.0, 240.0);
         let framing = |focus| Camera::framing(FLOOR, pane, focus, 16.0);
         assert_eq!(framing(vec2(20.0, 12.0)).centre, vec2(20.0, 12.0));
         let corner = framing(Vec2::ZERO).to_floor(Vec2::ZERO, pane);
-        assert!(corner.abs_diff_eq(Vec2::splat(-MARGIN), 1e-4));
+        assert!(corner.abs_diff_eq(Vec2::splat(-MARGIN - OVERSHOOT / 16.0), 1e-4));
     }
 }

@@ -135,8 +135,9 @@ impl Pane {
         stage.painter.paint(Rect::new(corner.x, corner.y, span.x, span.y), viewport, |painter| {
             art::draw(painter, scene, &figures, &self.emitters, time);
         });
+        let focus = self.ring.or(self.own_position()).unwrap_or(camera.centre);
         self.labels.update(camera, self.bounds.size(), |labels| {
-            art::caption(labels, &figures, self.shows_names);
+            art::caption(labels, &figures, focus, self.shows_names);
             for figure in figures.iter().filter(|f| self.differing.contains(&f.thing.key)) {
                 labels.put(figure.thing.key, Kind::Differs, figure.pose.at, "≠");
             }

@@ -8,9 +8,12 @@ use crate::render::labels::{Kind, Labels};
 use crate::render::timeline::Figure;
 
 const NO_EMITTER: &str = "no emitter here";
+/// In a crowd only this many pawns have their names over them, or the names would hide the game.
+const MOST_NAMES: usize = 12;
 
-pub fn caption(labels: &mut Labels, figures: &[Figure], shows_names: bool) {
-    let pawns = figures.iter().filter(|figure| matches!(figure.thing.shape, Shape::Pawn(_)));
+/// The pawns nearest to `focus` are the ones that get names.
+pub fn caption(labels: &mut Labels, figures: &[Figure], focus: Vec2, shows_names: bool) {
+    let pawns = figures.iter().filter(|f| f.thing.held && matches!(f.thing.shape, Shape::Pawn(_)));
     let pawns: Vec<Vec2> = pawns.map(|figure| figure.pose.at).collect();
     for Figure { thing, pose } in figures {
         let mut put = |kind, offset: Vec2, text: &str| {
@@ -60,7 +63,11 @@ pub fn caption(labels: &mut Labels, figures: &[Figure], shows_names: bool) {
                 put(Kind::Caption, below(0.6), if shows_names { &thing.class } else { &thing.name })
             }
             Shape::Pickup { item, available: true } => put(Kind::Caption, below(0.9), name(*item)),
-            Shape::Pawn(pawn) if thing.held => nameplate(put, &thing.name, pawn),
+            Shape::Pawn(pawn) if thing.held => {
+                let distance = |at: &Vec2| at.distance_squared(focus);
+                let nearer = pawns.iter().filter(|other| distance(other) < distance(&pose.at));
+                nameplate(put, &thing.name, pawn, nearer.count() < MOST_NAMES);
+            }
             _ => {}
         }
     }
@@ -83,7 +90,7 @@ fn name(item: Item) -> &'static str {
     }
 }
 
-fn nameplate(mut put: impl FnMut(Kind, Vec2, &str), name: &str, pawn: &Pawn) {
+fn nameplate(mut put: impl FnMut(Kind, Vec2, &str), name: &str, pawn: &Pawn, is_near: bool) {
     if pawn.cloaked && !pawn.own {
         return;
     }
@@ -92,10 +99,10 @@ fn nameplate(mut put: impl FnMut(Kind, Vec2, &str), name: &str, pawn: &Pawn) {
     if shows_initial {
         put(Kind::Initial, Vec2::ZERO, initial);
     }
-    if !rest.is_empty() || !shows_initial {
+    if is_near && (!rest.is_empty() || !shows_initial) {
         put(Kind::Name, vec2(0.0, -0.95), name);
     }
-    if let Some(anim) = pawn.anim {
+    if let Some(anim) = pawn.anim.filter(|_| is_near) {
         let text = match anim {
             Anim::Wave => "waves",
             Anim::Dance => "dances",

@@ -77,9 +77,9 @@ impl Comparison {
         let mut order: Vec<_> = (actor::NAME.slot + 1..class.variables.len()).collect();
         order.sort_by_key(|&slot| {
             let variable = &class.variables[slot];
-            let is_common =
-                slot < actor::VARIABLES && !(class.moves && slot == actor::LOCATION.slot);
-            let is_setting = &*variable.name == "bClassic" || variable.untraced;
+            let is_place = class.moves && slot == actor::LOCATION.slot;
+            let is_common = slot < actor::VARIABLES && !is_place;
+            let is_setting = (&*variable.name == "bClassic" || variable.untraced) && !is_place;
             (slot != actor::ROLE.slot, is_common, is_setting, reach(class, slot) as u8)
         });
         Some(Self {
