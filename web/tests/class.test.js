@@ -70,7 +70,7 @@ test("a presenter, a laptop and a phone go through a class", async (t) => {
     await own.selectOption("500 ms");
     await presenter.rosterRow(laptop.name).getByText("1500 ms").waitFor();
     assert.equal(await presenter.rosterRow(phone.name).locator("td").last().textContent(), "0 ms");
-    await own.blur();
+    await laptop.page.locator(".pane").click();
   });
 
   await t.test("a freeze holds the student's predicted pawn apart from the server's", async () => {

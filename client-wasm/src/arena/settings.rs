@@ -1,6 +1,7 @@
 //! What a player can see and change of their own link.
 
 use replab_shared::room::{LinkReport, MAX_NAME_CHARS, Request};
+use web_sys::{Event, HtmlElement};
 
 use super::identity;
 use super::page::Session;
@@ -37,6 +38,9 @@ pub fn card(session: Session, room: &Room) -> View {
         session.ask(Request::Rename(name));
     };
     let name = field("Your name", move || session.hud.read().name.to_string(), rename);
+    // Once the name is in, the keys are for playing again.
+    let typing: HtmlElement = name.cast();
+    let name = name.on("change", move |_: &Event| _ = typing.blur());
     let code = room.code().to_owned();
     let go = |code: String| _ = Room::new(&code).map(|to| window().location().assign(&to.link()));
     el("section.card.own-link").named("You and your link").children([

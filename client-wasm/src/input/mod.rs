@@ -233,11 +233,13 @@ fn is_finger(pointer: &PointerEvent) -> bool {
     pointer.pointer_type() == "touch"
 }
 
-/// A field keeps every key, and a button keeps Space.
+/// A control with the focus keeps the keys that work it, and the game gets the rest.
 fn belongs_to_control(key: &KeyboardEvent) -> bool {
-    let fields = "input:not([readonly]), textarea, select";
-    let controls =
-        if key.code() == "Space" { "input, textarea, select, button, summary" } else { fields };
+    let controls = match key.code().as_str() {
+        "Space" => "input, textarea, select, button, summary",
+        code if code.starts_with("Arrow") => "input:not([type=checkbox]), textarea, select",
+        _ => "input:not([type], [readonly]), textarea",
+    };
     let target = key.target().and_then(|target| target.dyn_into::<Element>().ok());
     target.is_some_and(|target| target.matches(controls) == Ok(true))
 }

@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use replab_shared::lab::Comparison;
 
 use super::*;
 
@@ -32,6 +33,10 @@ fn the_presenter_sees_a_lagging_students_pawn_ahead_of_the_servers() {
     let x = |sight: &Sight| sight.actors["Ada"]["Location"][0].as_f64().unwrap();
     assert!((x(&student) - x(&server) - 3.0).abs() < 0.25, "half a second at 6 m/s");
     assert_eq!(student.scene.things[0].at[0], x(&student) as f32);
+
+    let machines = [("server", &server.actors), ("An onlooker", &student.actors)];
+    let rows = Comparison::of(&Level::arena(), "Ada", &machines).unwrap().rows;
+    assert!(rows[1].variable == "Location" && rows[1].cells[1].differs);
 }
 
 #[test]

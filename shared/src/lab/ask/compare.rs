@@ -42,7 +42,8 @@ pub struct Comparison {
 fn reach(class: &Class, slot: usize) -> Reach {
     let goes_to =
         |owner| (class.replicated(true, owner) | class.replicated(false, owner)) >> slot & 1 == 1;
-    if goes_to(false) || (class.moves && slot == actor::AIM.slot) {
+    let is_motion = class.moves && [actor::LOCATION.slot, actor::AIM.slot].contains(&slot);
+    if goes_to(false) || is_motion {
         Reach::Everybody
     } else if goes_to(true) || class.predicted >> slot & 1 == 1 {
         Reach::Owner
