@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { audit, fitsPhone, PHONE, PROJECTOR } from "./support/access.js";
+import { startClass } from "./support/class.js";
 import { openLab } from "./support/lab.js";
-import { join } from "./support/player.js";
+import { join, open } from "./support/player.js";
 import { hostStatically, serve } from "./support/servers.js";
 
 /** Brings up each of the Lab's screens in turn, with something on it, and checks it. */
@@ -50,6 +51,46 @@ test("the arena passes, and its pane tells of the player's pawn first", async (t
     await audit(page, "the arena");
   }
 });
+
+test("every screen of a class passes, the presenter's and the student's", async (t) => {
+  const server = await serve(t, "field");
+  const start = await open(t, `${server}?present`, PROJECTOR);
+  await start.getByRole("button", { name: "Start in the arena" }).waitFor();
+  await audit(start, "starting a class");
+
+  const presenter = await startClass(t, server, PROJECTOR);
+  await slowFrames(presenter.page);
+  await audit(presenter.page, "an empty class");
+  const students = [];
+  for (const device of [PROJECTOR, PHONE]) {
+    students.push(await presenter.admit(t, server, device));
+    await slowFrames(students.at(-1).page);
+  }
+  const pages = [presenter, ...students].map(({ page }) => page);
+  const auditAll = async (screen, sign) => {
+    for (const [index, page] of pages.entries()) {
+      await page.locator(sign).first().waitFor();
+      await audit(page, `${screen}, for ${["the presenter", "a laptop", "a phone"][index]}`);
+    }
+  };
+  await presenter.press(students[0].name);
+  await presenter.page.locator(".compare").waitFor();
+  await auditAll("the class", ".pane");
+  await presenter.press("Settings");
+  await audit(presenter.page, "the class's settings");
+  await presenter.page.keyboard.press("Escape");
+
+  await presenter.page.getByRole("combobox", { name: "Lesson…" }).selectOption({ index: 1 });
+  await students[1].page.locator(".choices button").first().tap();
+  await auditAll("a vote", ".poll");
+  await presenter.press("Reveal");
+  await auditAll("a tally", ".tally");
+});
+
+/** Draws four frames a second, which keeps a room's page alive and leaves the processor to axe. */
+function slowFrames(page) {
+  return page.evaluate(() => window.rig.slowDown(250));
+}
 
 test("the theme and the presenting mode are remembered", async (t) => {
   const lab = await openLab(t, await hostStatically(t));

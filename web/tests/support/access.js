@@ -16,20 +16,28 @@ function flip(page, name) {
 
 /** Checks the screen as it stands: in both themes, and then presenting or, on a phone, by touch. */
 export async function audit(page, screen) {
-  assert.deepEqual(await violations(page, STANDARDS), [], screen);
+  const faults = await violations(page, STANDARDS);
   await flip(page, "Dark");
-  assert.deepEqual(await violations(page, COLOURS), [], `${screen}, dark`);
+  faults.push(...(await violations(page, COLOURS)).map((fault) => `dark: ${fault}`));
   await flip(page, "Dark");
-  if (page.viewportSize().width === PHONE.viewport.width) return fitsPhone(page, screen);
-  await flip(page, "Present");
-  assert.deepEqual(await page.evaluate(smallText), [], `${screen}, presenting`);
-  assert.equal(await page.evaluate(overhang), 0, `${screen} is too wide when presenting`);
-  await flip(page, "Present");
+  const isPhone = page.viewportSize().width === PHONE.viewport.width;
+  faults.push(...(await (isPhone ? touchFaults(page) : presentingFaults(page))));
+  assert.ok(faults.length === 0, [screen, ...faults].join("\n"));
 }
 
 export async function fitsPhone(page, screen) {
-  assert.deepEqual(await page.evaluate(smallTargets), [], `${screen}, by touch`);
-  assert.equal(await page.evaluate(overhang), 0, `${screen} is too wide for a phone`);
+  assert.deepEqual(await touchFaults(page), [], screen);
+}
+
+async function touchFaults(page) {
+  return [...(await page.evaluate(smallTargets)), ...(await page.evaluate(overhang))];
+}
+
+async function presentingFaults(page) {
+  await flip(page, "Present");
+  const faults = [...(await page.evaluate(smallText)), ...(await page.evaluate(overhang))];
+  await flip(page, "Present");
+  return faults;
 }
 
 async function violations(page, tags) {
@@ -60,7 +68,8 @@ async function violations(page, tags) {
 // These run in the page.
 
 function overhang() {
-  return document.documentElement.scrollWidth - document.documentElement.clientWidth;
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide`] : [];
 }
 
 function smallText() {
@@ -70,7 +79,7 @@ function smallText() {
   return [...document.body.querySelectorAll("*")]
     .filter((element) => hasText(element) && element.checkVisibility())
     .filter((element) => parseFloat(getComputedStyle(element).fontSize) < 24)
-    .map((element) => element.outerHTML.slice(0, 100));
+    .map((element) => `small text: ${element.outerHTML.slice(0, 100)}`);
 }
 
 /** A link within a sentence is exempt, as in WCAG. */
@@ -81,5 +90,5 @@ function smallTargets() {
   };
   return [...document.querySelectorAll("a:not(p a), button, input, select, summary, textarea")]
     .filter((element) => element.checkVisibility() && isSmall(element))
-    .map((element) => element.outerHTML.slice(0, 100));
+    .map((element) => `small target: ${element.outerHTML.slice(0, 100)}`);
 }

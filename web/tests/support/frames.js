@@ -7,13 +7,15 @@ export function installRig() {
   const realNow = performance.now.bind(performance);
   let waiting = [];
   let stopped = false;
+  let restMs = 0;
   let frozenAt = null;
   let heldPackets = null;
 
   const runFrame = () => waiting.splice(0).forEach((callback) => callback(performance.now()));
   window.requestAnimationFrame = (callback) => {
     waiting.push(callback);
-    return request(() => stopped || runFrame());
+    const next = () => request(() => stopped || runFrame());
+    return restMs ? setTimeout(next, restMs) : next();
   };
   performance.now = () => frozenAt ?? realNow();
 
@@ -38,6 +40,8 @@ export function installRig() {
       stopped = hidden;
       if (!hidden) request(runFrame);
     },
+    /** Rests between frames from now on. */
+    slowDown: (ms) => (restMs = ms),
     /** From now on, time passes only in `frame`, and packets arrive only in `deliver`. */
     takeOver() {
       stopped = true;
