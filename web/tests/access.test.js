@@ -93,7 +93,7 @@ function slowFrames(page) {
 }
 
 test("the theme and the presenting mode are remembered", async (t) => {
-  const lab = await openLab(t, await hostStatically(t));
+  const lab = await openLab(t, await hostStatically(t), PROJECTOR);
   const looks = () =>
     lab.page.evaluate(() => {
       const { colorScheme, fontSize } = getComputedStyle(document.body);

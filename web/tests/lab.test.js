@@ -181,6 +181,9 @@ test("the map calls an actor by its name, above its class", async (t) => {
   await lab.draw();
   const captions = await lab.card("Client B").locator(".caption").allTextContents();
   assert.match(captions.join(), /Relay,NetworkTrigger,Sparks,Emitter/);
+  const box = (text) => lab.card("Client B").getByText(text, { exact: true }).boundingBox();
+  const [name, kind] = [await box("Relay"), await box("NetworkTrigger")];
+  assert.ok(Math.abs(kind.y - name.y - name.height) < 1);
 });
 
 test("a switch lights up on its owner first, unless weapon prediction is off", async (t) => {

@@ -291,6 +291,7 @@ impl Desk {
             (Machine::Server, None) => "Server".into(),
             (Machine::Server, Some(_)) => "Listen server".into(),
             (_, None) => "Left".into(),
+            (_, Some(guest)) if guest.is_host && &*guest.name == "Host" => "Host".into(),
             (_, Some(guest)) if guest.is_host => format!("Host {}", guest.name),
             (_, Some(guest)) => format!("Client {}", guest.name),
         }

@@ -37,7 +37,7 @@ impl Kind {
         match self {
             Self::Sign => "label sign",
             Self::Caption => "label caption",
-            Self::Class => "label caption second class",
+            Self::Class => "label caption second kind",
             Self::Absence => "label caption second",
             Self::Count => "label count",
             Self::Initial => "label initial",
