@@ -7,7 +7,7 @@ use replab_shared::lab::share::{self, RELEASE};
 use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
 use web_sys::Storage;
 
-use super::Desk;
+use super::{Desk, lesson};
 use crate::dom::*;
 
 /// The first screen opens this far in, with a story on its timeline and the next about to begin.
@@ -21,19 +21,30 @@ const PARTS: [&str; 3] = ["text", "tick", "unapplied"];
 
 /// Opens what the address asks for, now and whenever it changes, and keeps the work from then on.
 pub fn follow(desk: Desk) {
-    let fragment =
-        || window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned();
     // The fragment, and the text that it gave.
     let source = StoredValue::new((fragment(), open(desk, &fragment())));
     let save = move || source.with_value(|(fragment, original)| save(desk, fragment, original));
     EventListener::new(&window(), "hashchange", move |_| {
         save();
+        if lesson::is_lesson_link(&fragment()) {
+            _ = window().location().reload();
+            return;
+        }
         source.set_value((fragment(), open(desk, &fragment())));
     })
     .forget();
     EventListener::new(&window(), "pagehide", move |_| save()).forget();
     // A tab that crashes is never told that it is being hidden.
     Interval::new(SAVE_EVERY_MS, save).forget();
+}
+
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
+}
+
+/// A link ends in a checksum of its scenario.
+pub fn checksum(fragment: &str) -> &str {
+    fragment.get(fragment.len().saturating_sub(24)..).unwrap_or_default()
 }
 
 /// Returns the text as the address alone has it.
@@ -83,9 +94,7 @@ fn storage() -> Option<Storage> {
 }
 
 fn key(fragment: &str, part: &str) -> String {
-    // A link ends in a checksum of its scenario.
-    let end = fragment.get(fragment.len().saturating_sub(24)..).unwrap_or_default();
-    format!("replab.lab.{end}.{part}")
+    format!("replab.lab.{}.{part}", checksum(fragment))
 }
 
 fn save(desk: Desk, fragment: &str, original: &str) {

@@ -36,6 +36,9 @@ pub struct Desk {
     pub is_paused: RwSignal<bool>,
     /// It is paused by `hold`, and not because anybody asked.
     is_held: StoredValue<bool>,
+    /// It pauses after this tick, unless somebody is playing.
+    pub(super) stop_at: StoredValue<Option<u32>>,
+    pub(super) is_lesson: StoredValue<bool>,
     /// None until somebody chooses one, so that the Lab may.
     pub(super) chosen_speed: RwSignal<Option<f64>>,
     pub(super) usual_speed: RwSignal<f64>,
@@ -73,6 +76,8 @@ impl Desk {
             }),
             is_paused: RwSignal::new(false),
             is_held: StoredValue::new(false),
+            stop_at: StoredValue::new(None),
+            is_lesson: StoredValue::new(false),
             chosen_speed: RwSignal::default(),
             usual_speed: RwSignal::new(1.0),
             time: RwSignal::default(),
@@ -173,6 +178,19 @@ impl Desk {
         self.act(|lab| lab.add_step(on, action));
     }
 
+    /// Switches a rule for everybody from now on. A lesson's story is short and is soon over, so
+    /// there it reruns with the rule switched from the start.
+    pub fn switch_rule(self, key: &str, is_on: bool) {
+        if self.is_lesson.get_value() {
+            return self.edit(|lab| lab.set_rule(key, is_on));
+        }
+        let rules = match key {
+            "ue5" => format!("{{ engine = \"{}\" }}", if is_on { "ue5" } else { "ue3" }),
+            _ => format!("{{ {key} = {is_on} }}"),
+        };
+        self.add_step(Machine::Server, &[("rules", rules)]);
+    }
+
     /// Does something that the Lab records as steps. A refusal is shown as a notice.
     pub fn act(self, act: impl FnOnce(&mut Lab) -> Result<(), String>) {
         let outcome = act(&mut self.lab.write_value());
@@ -211,6 +229,10 @@ impl Desk {
             self.glanced.notify();
         }
         drop(lab);
+        if self.stop_at.get_value() == Some(self.shown()) && self.playing.get_untracked().is_none()
+        {
+            self.pause();
+        }
         self.ticked.notify();
         if refusal.is_some() {
             self.release();

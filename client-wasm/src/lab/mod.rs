@@ -4,6 +4,7 @@ mod address;
 mod desk;
 mod driver;
 mod keys;
+mod lesson;
 mod machine;
 mod page;
 mod picking;

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 use super::desk::MOST_CLIENTS;
-use super::{Desk, address, machine, share, tabs, timeline, transport, wire, words};
+use super::{Desk, address, lesson, machine, share, tabs, timeline, transport, wire, words};
 use crate::dom::*;
 use crate::panels::masthead;
 use crate::panels::widgets::{alert, button, primary_button, row};
@@ -16,8 +16,25 @@ use crate::{class, interface};
 const LONG_NARRATION_BYTES: usize = 170;
 
 pub fn page() -> View {
+    lesson::requested_page().unwrap_or_else(sandbox)
+}
+
+fn sandbox() -> View {
     let desk = Desk::new();
     address::follow(desk);
+    let title = desk.glance(|lab| lab.scenario().title().map(str::to_owned));
+    effect(move || document().set_title(&title.get().map_or("Replab".into(), |t| t + " · Replab")));
+    let heading = el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into()));
+    let start =
+        class::start_link().on_click(move || class::offer_level(&desk.peek(Lab::authors_text)));
+    group([
+        masthead("Lab", group([share::share_button(desk), start])),
+        bench(desk, el("main.lab").child(heading)),
+    ])
+}
+
+/// Fills `lab` with the machines and the tools, and sets them going.
+pub(super) fn bench(desk: Desk, lab: View) -> View {
     transport::start_clock(desk);
     interface::publish(move || desk.peek(|lab| lab.run().machines()));
     keep(EventListener::new(&window(), "keydown", move |key| {
@@ -25,26 +42,19 @@ pub fn page() -> View {
             desk.let_go();
         }
     }));
-    let title = desk.glance(|lab| lab.scenario().title().map(str::to_owned));
-    effect(move || document().set_title(&title.get().map_or("Replab".into(), |t| t + " · Replab")));
 
     let machines = [side(desk, true), machine::card(desk, Machine::Server), side(desk, false)];
     let time = [transport::transport(desk), timeline::timeline(desk)];
-    let main = el("main.lab")
-        .live_class("crowded", move || {
-            [true, false].iter().any(|side| desk.clients_beside(*side).len() > 1)
-        })
-        .live_class("editing", move || desk.tab.get() == "Edit")
-        .live_class("tall", move || tabs::is_tall(desk))
-        .child(el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into())))
-        .child(narration(desk))
-        .child(alert(desk.notice))
-        .child(el("div.machines").children(machines))
-        .child(el("section.card.time").named("Time").children(time))
-        .child(tabs::tabs(desk));
-    let start =
-        class::start_link().on_click(move || class::offer_level(&desk.peek(Lab::authors_text)));
-    group([masthead("Lab", group([share::share_button(desk), start])), main])
+    lab.live_class("crowded", move || {
+        [true, false].iter().any(|side| desk.clients_beside(*side).len() > 1)
+    })
+    .live_class("editing", move || desk.tab.get() == "Edit")
+    .live_class("tall", move || tabs::is_tall(desk))
+    .child(narration(desk))
+    .child(alert(desk.notice))
+    .child(el("div.machines").children(machines))
+    .child(el("section.card.time").named("Time").children(time))
+    .child(tabs::tabs(desk))
 }
 
 fn narration(desk: Desk) -> View {
@@ -61,14 +71,15 @@ fn narration(desk: Desk) -> View {
         // While it runs it changes too often to be read aloud.
         .live_attr("aria-live", move || if desk.is_paused.get() { "polite" } else { "off" }.into())
         .child(live(move || words::phrase(desk, &story.read().phrase)));
+    let is_free = !desk.is_lesson.get_value();
     el("div.narration").child(line).child(row(vec![
         when(move || story.read().entry.is_some(), move || button("Why?", why)),
         when(
-            move || desk.guests.read().len() < MOST_CLIENTS,
+            move || is_free && desk.guests.read().len() < MOST_CLIENTS,
             move || button("Add a latecomer", add),
         ),
         when(
-            move || has_plate.get(),
+            move || is_free && has_plate.get(),
             move || primary_button("Step on the plate", move || desk.step_on_plate()),
         ),
     ]))

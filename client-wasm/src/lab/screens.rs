@@ -26,6 +26,7 @@ pub struct Screens {
     pub is_stale: bool,
     /// 1 is full speed, and 0 a pause.
     speed: f32,
+    pub hides_wiring: bool,
     /// Where an actor that is being dragged would land.
     pub drop_point: Option<Vec2>,
 }
@@ -58,6 +59,7 @@ impl Screens {
                 scene.add_ghosts(&server);
             }
             pane.speed = self.speed;
+            scene.wires.retain(|_| !self.hides_wiring);
             pane.push(run.tick().saturating_sub(1), scene);
         }
     }

@@ -1,11 +1,12 @@
 //! Sharing the scenario, and what was done in it, as a link or a file.
 
 use js_sys::Array;
+use replab_shared::Scenario;
 use replab_shared::lab::Lab;
 use replab_shared::lab::share::{self, SAFE_LINK_BYTES};
 use web_sys::{Blob, Url};
 
-use super::Desk;
+use super::{Desk, lesson};
 use crate::browser;
 use crate::dom::*;
 use crate::panels::widgets::{hint, row};
@@ -60,6 +61,9 @@ fn offer(desk: Desk, text: &str, close: Closer) -> View {
 /// A button that opens a scenario's file. `then` runs once one has been tried.
 pub fn file_opener(desk: Desk, then: impl Fn() + 'static) -> View {
     let open = move |text: &str| {
+        if Scenario::parse(text).is_ok_and(|scenario| scenario.lesson().is_some()) {
+            return lesson::go_to_own(text);
+        }
         desk.set_text(text).map_err(|error| error.to_string())?;
         desk.is_paused.set(false);
         Ok(())

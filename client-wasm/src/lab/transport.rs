@@ -29,8 +29,9 @@ pub fn start_clock(desk: Desk) {
         // A scenario that is too heavy to keep up with runs slowly, and leaves the page usable.
         while progress > 1.0 {
             desk.step();
+            let has_time = browser::now() - now < LONGEST_FRAME_SECONDS;
             progress =
-                if browser::now() - now < LONGEST_FRAME_SECONDS { progress - 1.0 } else { 1.0 };
+                if has_time && !desk.is_paused.get_untracked() { progress - 1.0 } else { 1.0 };
         }
         desk.catch_up_screens();
         let time = f64::from(desk.shown()) - 1.0 + progress;

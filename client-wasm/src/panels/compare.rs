@@ -66,14 +66,17 @@ fn row(Row { variable, reach, cells }: &Row) -> View {
         Reach::Owner => " to owner",
         Reach::Nobody => " local",
     };
-    let cell = |Cell { value, differs }: &Cell| match value {
+    el("tr")
+        .child(row_heading().text(variable).child(el("small").text(note)))
+        .children(cells.iter().map(compared_cell))
+}
+
+pub fn compared_cell(Cell { value, differs }: &Cell) -> View {
+    match value {
         None => el("td.absent").text("not here"),
         Some(value) if *differs => el("td.differs").text(format!("≠ {value}")),
         Some(value) => el("td").text(
             value.strip_prefix("ROLE_").map_or(&**value, |role| role.trim_end_matches("Proxy")),
         ),
-    };
-    el("tr")
-        .child(row_heading().text(variable).child(el("small").text(note)))
-        .children(cells.iter().map(cell))
+    }
 }

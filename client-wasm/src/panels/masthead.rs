@@ -2,7 +2,8 @@
 
 use crate::dom::*;
 
-const PAGES: &[(&str, &str)] = &[("Lab", "./"), ("Play online", "./?room=ARENA")];
+const PAGES: &[(&str, &str)] =
+    &[("Lab", "./"), ("Lessons", "./?lessons"), ("Play online", "./?room=ARENA")];
 
 pub fn masthead(current: &str, actions: View) -> View {
     let link = |&(name, address): &(&str, &str)| {

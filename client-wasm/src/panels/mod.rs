@@ -12,7 +12,7 @@ mod scoreboard;
 mod weapon_bar;
 pub mod widgets;
 
-pub use compare::{Column, compare};
+pub use compare::{Column, compare, compared_cell};
 pub use controls::controls_card;
 pub use copy_link::{copy_link, copy_secret};
 pub use dialog::{Closer, dialog_button};

@@ -67,6 +67,16 @@ pub fn prose(text: &str) -> View {
     })
 }
 
+/// [`prose`] in which a blank line ends a paragraph. One that is indented is a block of code.
+pub fn paragraphs(text: &str) -> View {
+    const INDENT: &str = "    ";
+    let paragraph = |text: &str| match text.strip_prefix(INDENT) {
+        Some(code) => el("pre").text(code.replace(&format!("\n{INDENT}"), "\n")),
+        None => el("p").child(prose(text)),
+    };
+    group(text.split("\n\n").filter(|text| !text.trim().is_empty()).map(paragraph))
+}
+
 pub fn column_heading(text: &str) -> View {
     el("th").attr("scope", "col").text(text)
 }

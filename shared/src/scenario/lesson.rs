@@ -65,9 +65,10 @@ pub struct Choice {
 pub struct Stop {
     pub tick: u32,
     pub say: String,
-    /// What to point at. Either may be empty.
+    /// The actor to ring, or empty.
     pub actor: String,
-    pub variable: String,
+    /// The path of a value to show, such as `A.Weapon.State`.
+    pub value: Option<String>,
     /// Of the run that leads up to it.
     pub speed: f64,
 }
@@ -86,6 +87,18 @@ pub struct Task {
     /// The machines on which the learner's own steps are part of the answer.
     pub(crate) by_hand: Vec<Machine>,
     pub(crate) solved_scenario: Box<Scenario>,
+}
+
+impl Task {
+    /// Each part of the goal, in words.
+    pub fn goals(&self) -> impl Iterator<Item = &str> {
+        self.goal.iter().map(|(words, _)| &**words)
+    }
+
+    /// Whether it is done by acting in the run, and not by changing what is run.
+    pub fn is_by_hand(&self) -> bool {
+        !self.by_hand.is_empty()
+    }
 }
 
 /// What a lesson is read against.
@@ -166,27 +179,27 @@ fn read_stops(list: Node, Setting { scenario, cast, .. }: &Setting) -> Reading<V
         let [tick, say, point, speed] = table.only(["tick", "say", "point", "speed"])?;
         let earliest = stops.last().map_or(0, |stop| stop.tick);
         let ticks = earliest.into()..=u64::from(scenario.ticks - 1);
-        let (actor, variable) = optional(point, |node| target(node, cast))?.unwrap_or_default();
+        let (actor, value) = optional(point, |node| target(node, cast))?.unwrap_or_default();
         stops.push(Stop {
             tick: table.required(tick, "tick")?.whole(ticks)? as u32,
             say: prose(table.required(say, "say")?)?,
             actor,
-            variable,
+            value,
             speed: optional(speed, |node| node.number(0.1..=4.0))?.unwrap_or(0.5),
         });
     }
     Ok(stops)
 }
 
-/// Splits `Actor` or `Actor.Variable`.
-fn target(node: Node, cast: &Cast) -> Reading<(String, String)> {
+/// The actor that a path starts at, and the path if it goes further.
+fn target(node: Node, cast: &Cast) -> Reading<(String, Option<String>)> {
     let path = node.text()?;
-    let (actor, variable) = path.split_once('.').unwrap_or((path, ""));
-    if variable.contains('.') {
-        return Err(node.fault("`point` is an actor, or Actor.Variable"));
-    }
-    let known = if path == actor { cast.actor(path).err() } else { cast.variable(path).err() };
-    known.map_or(Ok((cast.spelling(actor).into(), variable.into())), |cause| Err(node.fault(cause)))
+    let (actor, fault) = match path.split_once('.') {
+        Some((actor, _)) => (actor, cast.variable(path).err()),
+        None => (path, cast.actor(path).err()),
+    };
+    let target = (cast.spelling(actor).into(), (path != actor).then(|| path.into()));
+    fault.map_or(Ok(target), |cause| Err(node.fault(cause)))
 }
 
 fn read_task(node: Node, goal: Option<Node>, start: &str, setting: &Setting) -> Reading<Task> {

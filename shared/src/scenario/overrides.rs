@@ -1,4 +1,4 @@
-//! What `replab run` may change in a scenario without editing its file.
+//! A scenario's seed and length, which `replab run` may change without editing its file.
 
 use super::{MAX_TICKS, Scenario};
 
@@ -6,6 +6,10 @@ use super::{MAX_TICKS, Scenario};
 impl Scenario {
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
+    }
+
+    pub fn ticks(&self) -> u32 {
+        self.ticks
     }
 
     pub fn set_ticks(&mut self, ticks: u32) {

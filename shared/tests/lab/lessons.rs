@@ -93,9 +93,19 @@ fn every_stop_points_at_a_variable_that_a_machine_holds_then() {
     for number in 1..=LESSONS.len() {
         for stop in &lesson(number).lesson().unwrap().stops {
             let lab = work_on(number, stop.tick + 1);
-            assert!(lab.value_on(A, &stop.actor, &stop.variable).is_some(), "{stop:?}");
+            assert!(lab.cell(A, stop.value.as_ref().unwrap()).value.is_some(), "{stop:?}");
         }
     }
+}
+
+#[test]
+fn a_value_that_is_pointed_at_is_marked_where_it_is_not_the_servers() {
+    let lab = work_on(7, 50);
+    let cells = |path| [A, Machine::Server, B].map(|on| lab.cell(on, path));
+    let shown = |path| cells(path).map(|cell| (cell.value.unwrap_or_default(), cell.differs));
+    let gift = || ("Gift".to_owned(), false);
+    assert_eq!(shown("A.Gesture.Towards"), [gift(), gift(), ("None".into(), true)]);
+    assert_eq!(shown("Gift.Name"), [gift(), gift(), (String::new(), false)]);
 }
 
 #[test]

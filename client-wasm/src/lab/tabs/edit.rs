@@ -52,7 +52,7 @@ pub fn panel(desk: Desk) -> View {
         select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
         when(move || !desk.undos.read().is_empty(), move || button("Undo", move || desk.undo())),
         when(
-            move || has_steps.get(),
+            move || has_steps.get() && !desk.is_lesson.get_value(),
             move || button("Clear steps", move || desk.edit(Lab::remove_steps)),
         ),
     ];
@@ -63,13 +63,23 @@ pub fn panel(desk: Desk) -> View {
             let advice = format!("{}. Click the floor to put it there.", with_purpose(class));
             group([hint(advice), untrack(|| form(desk, name, names, placed))])
         }
-        None => hint(
-            "Click an actor in a pane to set it up, wire it or move it. A plate is a Trigger. Each \
-             change rewinds to the start, and Run tries it out. “Clear steps” removes what the \
-             scenario does by itself, such as walking. The Scenario tab has an empty floor.",
-        ),
+        None => advice(desk),
     });
     group([row(head), form])
+}
+
+fn advice(desk: Desk) -> View {
+    let advice = hint(
+        "Click an actor in a pane to set it up, wire it or move it. A plate is a Trigger. Each \
+         change rewinds to the start, and Run tries it out.",
+    );
+    if desk.is_lesson.get_value() {
+        return advice;
+    }
+    advice.text(
+        " “Clear steps” removes what the scenario does by itself, such as walking. The Scenario \
+         tab has an empty floor.",
+    )
 }
 
 fn form(

@@ -1,6 +1,6 @@
 //! The rules that can be changed while the Lab runs.
 
-use replab_shared::lab::{Lab, Machine};
+use replab_shared::lab::Lab;
 
 use crate::dom::*;
 use crate::lab::Desk;
@@ -8,9 +8,7 @@ use crate::panels::widgets::checkbox;
 use crate::panels::{rule_item, rule_switches};
 
 pub fn panel(desk: Desk) -> View {
-    let switch = move |key, is_on| {
-        desk.add_step(Machine::Server, &[("rules", format!("{{ {key} = {is_on} }}"))])
-    };
+    let switch = move |key, is_on| desk.switch_rule(key, is_on);
     let is_classic = desk.watch(Lab::is_classic);
     let classic = move || {
         let switch = move |is_on| desk.act(|lab| lab.set_classic(is_on));

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use crate::Level;
 use crate::engine::{Class, ClassId, actor, slots};
-use crate::lab::{Lab, Machine, as_typed};
+use crate::lab::{Lab, Machine, as_typed, path};
 use crate::scenario::SERVER;
 
 /// To whom the server sends a variable.
@@ -93,6 +93,16 @@ impl Comparison {
 }
 
 impl Lab {
+    /// What a path such as `A.Weapon.State` leads to on one machine.
+    pub fn cell(&self, machine: Machine, path: &str) -> Cell {
+        let on = |machine| {
+            let world = self.run.world(machine)?;
+            Some(as_typed(&path::follow(world, path).ok()?.show(world)))
+        };
+        let (value, truth) = (on(machine), on(Machine::Server));
+        Cell { differs: value.is_some() && truth.is_some() && value != truth, value }
+    }
+
     /// Like a machine's `actors()`, but with only this one, which is far quicker.
     pub fn actor_on(&self, machine: Machine, name: &str) -> Json {
         let world = self.run.world(machine);

@@ -3,7 +3,7 @@
 mod controls;
 mod editor;
 
-use replab_shared::lab::{EXAMPLE_SCRIPT, Machine};
+use replab_shared::lab::EXAMPLE_SCRIPT;
 use replab_shared::script::{Diagnostic, sources};
 
 use crate::dom::*;
@@ -16,7 +16,7 @@ pub struct Workbench {
     /// Which of the scenario's scripts is open.
     open: RwSignal<usize>,
     /// What has been typed and not yet applied.
-    unapplied: RwSignal<Option<String>>,
+    pub unapplied: RwSignal<Option<String>>,
     /// The line that the trace or a message has led to.
     pointed: RwSignal<Option<usize>>,
 }
@@ -117,9 +117,5 @@ pub fn line_button(desk: Desk, entry: u64) -> View {
 
 pub fn engine_switch(desk: Desk) -> View {
     let is_on = desk.watch(|lab| lab.rules().ue5);
-    let switch = move |is_on| {
-        let engine = if is_on { "ue5" } else { "ue3" };
-        desk.add_step(Machine::Server, &[("rules", format!("{{ engine = \"{engine}\" }}"))]);
-    };
-    checkbox("Unreal 5 rules", move || is_on.get(), switch)
+    checkbox("Unreal 5 rules", move || is_on.get(), move |is_on| desk.switch_rule("ue5", is_on))
 }

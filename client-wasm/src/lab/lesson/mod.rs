@@ -1,0 +1,11 @@
+//! Lessons: the Lab with words beside it. `docs/lessons.md` describes them.
+
+mod card;
+mod fix;
+mod list;
+mod notebook;
+mod page;
+mod route;
+mod tutor;
+
+pub use route::{go_to_own, is_lesson_link, requested_page};

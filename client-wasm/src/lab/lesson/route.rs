@@ -1,0 +1,83 @@
+//! Which address leads to which lesson: `?lessons` is the list, `?lesson=N` one of the course, and
+//! a share link whose scenario has a `[lesson]` is somebody's own.
+
+use gloo_events::EventListener;
+use replab_shared::lab::share;
+use replab_shared::{LESSONS, Scenario};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::Response;
+
+use super::{list, page};
+use crate::browser;
+use crate::dom::*;
+use crate::lab::address;
+
+/// Firefox takes no longer address.
+const MAX_LINK_BYTES: usize = 1 << 20;
+
+pub(super) const LIST: &str = "./?lessons";
+
+pub(super) fn link(number: usize) -> String {
+    format!("./?lesson={number}")
+}
+
+pub(super) fn query(key: &str) -> Option<String> {
+    browser::url("").search_params().get(key)
+}
+
+/// None if the address is the Lab's.
+pub fn requested_page() -> Option<View> {
+    if let Some(asked) = query("lesson") {
+        let number = asked.trim().parse().ok().filter(|n| (1..=LESSONS.len()).contains(n));
+        let unknown = || list::page(Some(format!("There is no lesson “{asked}”.")));
+        return Some(number.map_or_else(unknown, course_page));
+    }
+    if query("lessons").is_some() {
+        return Some(list::page(None));
+    }
+    let fragment = address::fragment();
+    let scenario = linked_lesson(&fragment)?;
+    keep(EventListener::new(&window(), "hashchange", |_| _ = window().location().reload()));
+    Some(page::page(scenario, None, address::checksum(&fragment)))
+}
+
+pub fn is_lesson_link(fragment: &str) -> bool {
+    linked_lesson(fragment).is_some()
+}
+
+fn linked_lesson(fragment: &str) -> Option<Scenario> {
+    lesson_in(&share::unpack(fragment).ok()?.text)
+}
+
+fn lesson_in(text: &str) -> Option<Scenario> {
+    Scenario::parse(text).ok().filter(|scenario| scenario.lesson().is_some())
+}
+
+/// Leaves the page for the link that holds this lesson.
+pub fn go_to_own(text: &str) -> Result<(), String> {
+    let link = format!("./#{}", share::pack(text));
+    if link.len() > MAX_LINK_BYTES {
+        return Err("it is too large for a link, which holds 1 MiB once it is compressed".into());
+    }
+    _ = window().location().set_href(&link);
+    Ok(())
+}
+
+fn course_page(number: usize) -> View {
+    // The inner None is a download that failed.
+    let fetched = RwSignal::new(None::<Option<String>>);
+    let stem = LESSONS[number - 1].0;
+    spawn_local(async move { fetched.set(Some(fetch(&format!("lessons/{stem}.toml")).await)) });
+    let show = move |text: Option<String>| match text.as_deref().and_then(lesson_in) {
+        Some(scenario) => page::page(scenario, Some(number), &number.to_string()),
+        None => list::page(Some(format!("Lesson {number} could not be loaded. Try it again."))),
+    };
+    live(move || fetched.get().map(|text| untrack(|| show(text))).unwrap_or_default())
+}
+
+async fn fetch(address: &str) -> Option<String> {
+    let response = JsFuture::from(window().fetch_with_str(address)).await.ok()?;
+    let response = Some(response.unchecked_into::<Response>()).filter(Response::ok)?;
+    JsFuture::from(response.text().ok()?).await.ok()?.as_string()
+}
