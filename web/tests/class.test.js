@@ -75,6 +75,7 @@ test("a presenter, a laptop and a phone go through a class", async (t) => {
 
   await t.test("a freeze holds the student's predicted pawn apart from the server's", async () => {
     const isApart = async () => (await presenter.compared("Location"))[1]?.startsWith("≠");
+    assert.ok(!(await isApart()));
     await laptop.hold("KeyD", async () => {
       await until("they differ", isApart);
       await presenter.toggle("Freeze", true);

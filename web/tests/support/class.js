@@ -5,10 +5,13 @@ import { until } from "./until.js";
 /** Smaller than a real one, because every pixel is drawn in software. */
 export const PHONE = { viewport: { width: 390, height: 600 }, hasTouch: true, isMobile: true };
 
+/** Several pages at sixty frames a second would leave no time for anything else. */
+const prepare = (page) => page.addInitScript(() => window.rig.slowDown(120));
+
 /** Starts a class from the first screen, in the server's level or with the button of this name. */
 export async function startClass(t, address, { start = "Start in the arena", ...options } = {}) {
   const viewport = { width: 960, height: 560 };
-  const page = await open(t, address, { viewport, reducedMotion: "reduce", ...options });
+  const page = await open(t, address, { viewport, prepare, reducedMotion: "reduce", ...options });
   await page.getByRole("link", { name: "Start a class" }).click();
   await page.getByRole("button", { name: start }).click();
   const presenter = new Presenter(page);
@@ -30,7 +33,7 @@ class Presenter {
 
   /** A student who came by this address of the server. */
   admit(t, address, options) {
-    return join(t, `${address}?room=${this.code.toLowerCase()}`, options);
+    return join(t, `${address}?room=${this.code.toLowerCase()}`, { prepare, ...options });
   }
 
   press(name) {
@@ -53,8 +56,10 @@ class Presenter {
 
   /** A variable on the server and as the watched student reports it. */
   compared(variable) {
-    const heading = this.page.getByRole("rowheader", { name: new RegExp(`^${variable}\\b`) });
-    return this.page.locator(".compare tr", { has: heading }).locator("td").allTextContents();
+    return this.page.locator(".compare tbody").evaluate((body, variable) => {
+      const row = [...body.rows].find((row) => row.cells[0].firstChild.data === variable);
+      return [...row.cells].slice(1).map((cell) => cell.textContent);
+    }, variable);
   }
 }
 
