@@ -1,7 +1,7 @@
 //! Giving a new player a name, a seat and a pawn.
 
 use crate::engine::trace::{Entry, Kind};
-use crate::engine::{ActorId, Text, World, actor, same_name};
+use crate::engine::{ActorId, BitSet, MAX_ACTORS, Text, World, actor, same_name};
 use crate::game::PAWN;
 use crate::game::pawn::life;
 use crate::game::pawn::start::{self, PlayerSetup};
@@ -38,7 +38,8 @@ pub(super) fn free_name(world: &World, wanted: &str) -> Text {
 
 fn free_seat(world: &World) -> u32 {
     let players = world.all(PAWN).iter().filter(|id| world.owning_pawn(**id) == Some(**id));
-    let taken: std::collections::BTreeSet<_> =
-        players.map(|id| world.get(*id, life::SEAT)).collect();
-    (0..).find(|seat| !taken.contains(seat)).unwrap_or(0)
+    let mut taken = BitSet::default();
+    let seats = players.map(|id| world.get(*id, life::SEAT) as usize);
+    seats.filter(|seat| *seat < MAX_ACTORS).for_each(|seat| taken.insert(seat));
+    (0..).find(|seat| !taken.contains(*seat as usize)).unwrap_or(0)
 }

@@ -132,7 +132,7 @@ fn gutter(desk: Desk, page: Page) -> View {
     let mark = move |machine: &Option<Machine>| match *machine {
         Some(on) => {
             let initial = desk.peek(|lab| lab.run().name(on).chars().take(1).collect::<String>());
-            span("ran", desk.style(on), initial.to_uppercase())
+            span("ran", desk.style(on), initial.to_ascii_uppercase())
         }
         None => span("", String::new(), String::new()),
     };
