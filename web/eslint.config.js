@@ -9,7 +9,7 @@ export default [
   { files: ["static/**"], languageOptions: { globals: { ...globals.browser, ...miniquad } } },
   // Tests run in Node, and pass functions to the page.
   {
-    files: ["tests/**", "bench/**"],
+    files: ["tests/**", "bench/**", "pictures/**"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

@@ -1,0 +1,75 @@
+// Takes the manual's pictures from the real page. scripts/pictures runs it.
+import { execFileSync, spawn } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { startClass } from "../tests/support/class.js";
+import { openLab } from "../tests/support/lab.js";
+import { CLASSROOM_HOST, join } from "../tests/support/player.js";
+import { REPLAB, serve } from "../tests/support/servers.js";
+import { until } from "../tests/support/until.js";
+
+const inDocs = (name) => fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
+const viewport = { width: 1280, height: 800 };
+
+test("the Lab, and a recording of it", async (t) => {
+  const folder = await mkdtemp(path.join(tmpdir(), "replab-frames-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const lab = await openLab(t, await serve(t), { viewport });
+  const film = [];
+  const shoot = async (hundredths) => {
+    const file = path.join(folder, `${film.length}.png`);
+    await lab.draw();
+    await lab.page.screenshot({ path: file });
+    film.push("-delay", hundredths, file);
+  };
+  const play = async (ticks) => {
+    for (let tick = 0; tick < ticks; tick++) {
+      await lab.step();
+      await shoot(12);
+    }
+  };
+
+  await lab.scrubTo(218);
+  await play(20);
+  await lab.page.screenshot({ path: inDocs("lab.png") });
+  await shoot(150);
+  await play(14);
+  await lab.press("Why?");
+  await shoot(350);
+  const shrink = ["-resize", "1000", "+dither", "+remap", "-layers", "optimize"];
+  execFileSync("convert", [...film, ...shrink, inDocs("lab.gif")]);
+});
+
+test("the arena", async (t) => {
+  const address = await serve(t);
+  const bots = spawn(REPLAB, ["bots", "--url", address, "--count", 6, "--seconds", 600]);
+  t.after(() => bots.kill());
+  const player = await join(t, address, { viewport });
+  const burning = (actors) => Object.values(actors).filter((actor) => actor.bActive);
+  await player.sees("some emitters", (actors) => burning(actors).length > 2);
+  await player.page.keyboard.press("KeyF");
+  await player.page.waitForTimeout(1500);
+  await player.page.screenshot({ path: inDocs("arena.png") });
+});
+
+test("a class", async (t) => {
+  const address = (await serve(t)).replace("127.0.0.1", CLASSROOM_HOST);
+  const presenter = await startClass(t, address, { viewport });
+  const student = await presenter.admit(t, address);
+  await presenter.press("Settings");
+  await presenter.press("16 bots");
+  await presenter.press("Close");
+  await presenter.press(student.name);
+  await presenter.choose("Their lag, one way", "300 ms");
+  await presenter.rosterRow(student.name).getByText("300 ms").waitFor();
+  const isOnTheLeft = (await student.actors())[student.name].Location[0] < 24;
+  await student.hold(isOnTheLeft ? "KeyD" : "KeyA", async () => {
+    await until("they differ", async () => (await presenter.compared("Location"))[1]?.[0] === "≠");
+    await presenter.toggle("Freeze", true);
+  });
+  await presenter.page.waitForTimeout(1500);
+  await presenter.page.screenshot({ path: inDocs("class.png") });
+});
