@@ -1,8 +1,7 @@
 //! Replab's browser client. macroquad draws the worlds (`render`), and the page round them is
 //! real DOM (`dom`, `panels`).
 //!
-//! It is linked into two modules (`bin`), so that the Lab's visitors do not download the class's
-//! code, nor a class's phones the Lab's.
+//! It is linked into a module for each page (`bin`), so that nobody downloads another page's code.
 
 mod arena;
 mod browser;
@@ -18,6 +17,10 @@ mod room;
 
 pub fn open_lab() {
     dom::mount(lab::page);
+}
+
+pub fn open_lesson() {
+    dom::mount(lab::lesson_page);
 }
 
 /// `build_id` names this build of the client.

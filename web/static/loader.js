@@ -1,14 +1,33 @@
 // Starts the client. A page is one wasm module with two sets of JavaScript glue, wasm-bindgen's
 // and miniquad's (gl.js), and each expects to be the one that loads it.
 
-const query = new URLSearchParams(location.search);
-const module = query.get("room")?.trim() || query.has("present") ? "room" : "lab";
+/** Each module, with the style sheets that it alone needs. */
+const SHEETS = { lab: [], lesson: ["lesson.css"], room: ["arena.css", "poll.css", "class.css"] };
 
 const surface = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
 const message = /** @type {HTMLElement} */ (document.getElementById("loader"));
 
 /** Finer than this costs a phone a great deal, and cannot be seen. */
 const MOST_PIXELS_PER_CSS_PIXEL = 2;
+
+/** @returns {keyof SHEETS} */
+function wantedModule() {
+  const query = new URLSearchParams(location.search);
+  if (query.get("room")?.trim() || query.has("present")) return "room";
+  return query.has("lesson") || query.has("lessons") ? "lesson" : "lab";
+}
+
+/**
+ * It goes before the last one, which overrides the others.
+ * @param {string} href
+ */
+function addSheet(href) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
+  document.querySelector('link[href="presenting.css"]')?.before(link);
+  return new Promise((onload, reject) => {
+    Object.assign(link, { onload, onerror: () => reject(new Error(`${href} did not come`)) });
+  });
+}
 
 /** @param {string} text */
 function fail(text) {
@@ -72,10 +91,12 @@ async function load() {
   surface.addEventListener("webglcontextlost", () =>
     fail("The browser took the graphics away. Reload the page to go on."),
   );
+  const module = wantedModule();
   const [bindings, build, bytes] = await Promise.all([
     /** @type {Promise<Bindings>} */ (import(`./${module}.js`)),
     download("build.txt").then((response) => response.text()),
     download(`${module}_bg.wasm`).then((response) => response.arrayBuffer()),
+    ...SHEETS[module].map(addSheet),
   ]);
   shareWindow();
   wasm_exports = await instantiate(bindings.default, bytes);

@@ -1,4 +1,4 @@
-//! The module for an address that names no room.
+//! The module for the first screen.
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -89,7 +89,10 @@ fn voting(
 fn revealed(podium: Podium, poll: &PollReport, close: View) -> View {
     let Some(outcome) = &poll.outcome else { return View::default() };
     let stock = outcome.lesson.map(|number| format!("./?lesson={number}&stage=watch"));
-    let own = podium.own_lesson.get_untracked().map(|packed| format!("./?stage=watch#{packed}"));
+    let own = podium
+        .own_lesson
+        .get_untracked()
+        .map(|packed| format!("./?lesson=own&stage=watch#{packed}"));
     // In a tab of its own the lesson has the whole projector, and the class plays on here.
     let watch = stock.or(own).map(|address| {
         el("a.button.primary")

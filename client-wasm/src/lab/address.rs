@@ -26,8 +26,7 @@ pub fn follow(desk: Desk) {
     let save = move || source.with_value(|(fragment, original)| save(desk, fragment, original));
     EventListener::new(&window(), "hashchange", move |_| {
         save();
-        if lesson::is_lesson_link(&fragment()) {
-            _ = window().location().reload();
+        if lesson::leave_for_linked_lesson() {
             return;
         }
         source.set_value((fragment(), open(desk, &fragment())));

@@ -18,4 +18,5 @@ mod wire;
 mod words;
 
 pub use desk::Desk;
+pub use lesson::requested_page as lesson_page;
 pub use page::page;

@@ -16,10 +16,9 @@ use crate::{class, interface};
 const LONG_NARRATION_BYTES: usize = 170;
 
 pub fn page() -> View {
-    lesson::requested_page().unwrap_or_else(sandbox)
-}
-
-fn sandbox() -> View {
+    if lesson::leave_for_linked_lesson() {
+        return View::default();
+    }
     let desk = Desk::new();
     address::follow(desk);
     let title = desk.glance(|lab| lab.scenario().title().map(str::to_owned));

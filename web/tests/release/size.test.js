@@ -4,10 +4,9 @@ import { test } from "node:test";
 import { openLab } from "../support/lab.js";
 import { serve } from "../support/servers.js";
 
-// The aim is 600 kB. Until the page gets there, this keeps it from growing.
-const MOST_BYTES = 690_000;
+const MOST_BYTES = 600_000;
 
-test("the first screen loads under 690 kB, compressed, and asks nothing of another host", async (t) => {
+test("the first screen loads under 600 kB, compressed, and asks nothing of another host", async (t) => {
   const server = await serve(t);
   const requests = [];
   await openLab(t, server, { prepare: (page) => page.on("request", (r) => requests.push(r)) });

@@ -8,4 +8,4 @@ mod page;
 mod route;
 mod tutor;
 
-pub use route::{go_to_own, is_lesson_link, requested_page};
+pub use route::{go_to_own, leave_for_linked_lesson, requested_page};

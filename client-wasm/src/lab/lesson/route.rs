@@ -1,5 +1,5 @@
 //! Which address leads to which lesson: `?lessons` is the list, `?lesson=N` one of the course, and
-//! a share link whose scenario has a `[lesson]` is somebody's own.
+//! `?lesson=own` the one in a share link's fragment.
 
 use gloo_events::EventListener;
 use replab_shared::lab::share;
@@ -16,6 +16,7 @@ use crate::lab::address;
 /// Firefox takes no longer address.
 const MAX_LINK_BYTES: usize = 1 << 20;
 
+const OWN: &str = "own";
 pub(super) const LIST: &str = "./?lessons";
 
 pub(super) fn link(number: usize) -> String {
@@ -26,24 +27,32 @@ pub(super) fn query(key: &str) -> Option<String> {
     browser::url("").search_params().get(key)
 }
 
-/// None if the address is the Lab's.
-pub fn requested_page() -> Option<View> {
-    if let Some(asked) = query("lesson") {
-        let number = asked.trim().parse().ok().filter(|n| (1..=LESSONS.len()).contains(n));
-        let unknown = || list::page(Some(format!("There is no lesson “{asked}”.")));
-        return Some(number.map_or_else(unknown, course_page));
+pub fn requested_page() -> View {
+    let Some(asked) = query("lesson") else { return list::page(None) };
+    if asked == OWN {
+        return own_page();
     }
-    if query("lessons").is_some() {
-        return Some(list::page(None));
-    }
-    let fragment = address::fragment();
-    let scenario = linked_lesson(&fragment)?;
-    keep(EventListener::new(&window(), "hashchange", |_| _ = window().location().reload()));
-    Some(page::page(scenario, None, address::checksum(&fragment)))
+    let number = asked.trim().parse().ok().filter(|n| (1..=LESSONS.len()).contains(n));
+    let unknown = || list::page(Some(format!("There is no lesson “{asked}”.")));
+    number.map_or_else(unknown, course_page)
 }
 
-pub fn is_lesson_link(fragment: &str) -> bool {
-    linked_lesson(fragment).is_some()
+fn own_page() -> View {
+    keep(EventListener::new(&window(), "hashchange", |_| _ = window().location().reload()));
+    let fragment = address::fragment();
+    match (linked_lesson(&fragment), share::unpack(&fragment)) {
+        (Some(scenario), _) => page::page(scenario, None, address::checksum(&fragment)),
+        (None, Err(error)) => list::page(Some(error.to_string())),
+        (None, Ok(_)) => list::page(Some("This link holds no lesson.".into())),
+    }
+}
+
+/// If the Lab's address is a share link that holds a lesson, goes to the lessons' page with it.
+pub fn leave_for_linked_lesson() -> bool {
+    let fragment = address::fragment();
+    let url = browser::url(&format!("#{fragment}"));
+    url.search_params().set("lesson", OWN);
+    linked_lesson(&fragment).is_some() && window().location().replace(&url.href()).is_ok()
 }
 
 fn linked_lesson(fragment: &str) -> Option<Scenario> {
@@ -56,7 +65,7 @@ fn lesson_in(text: &str) -> Option<Scenario> {
 
 /// Leaves the page for the link that holds this lesson.
 pub fn go_to_own(text: &str) -> Result<(), String> {
-    let link = format!("./#{}", share::pack(text));
+    let link = format!("./?lesson={OWN}#{}", share::pack(text));
     if link.len() > MAX_LINK_BYTES {
         return Err("it is too large for a link, which holds 1 MiB once it is compressed".into());
     }
