@@ -21,7 +21,7 @@ pub fn card(tutor: Tutor, title: &str, number: Option<usize>) -> View {
     let place = number.map(|number| hint(format!("Lesson {number} of {}", LESSONS.len())));
     let stages = Stage::ALL.into_iter().filter(|stage| tutor.has(*stage));
     // Whatever was pressed is gone after a change of stage, so the focus moves to the new words.
-    let holder = el("div.stage").role("group").attr("tabindex", 0);
+    let holder = el("div.stage").role("group").attr("tabindex", -1);
     let focused: HtmlElement = holder.cast();
     let sheet = move || {
         let stage = tutor.stage.get();
@@ -32,8 +32,8 @@ pub fn card(tutor: Tutor, title: &str, number: Option<usize>) -> View {
             Stage::Fix => fix::sheet(tutor),
             Stage::Recap => recap(tutor, number),
         });
-        focused.set_scroll_top(0);
         _ = focused.focus();
+        let words = el("div.words").attr("tabindex", 0).child(words);
         group([words, el("div.row.buttons").child(buttons)])
     };
     el("section.card.tutor").named("Lesson").children([

@@ -56,9 +56,9 @@ pub fn sheet(tutor: Tutor) -> Sheet {
 fn bring_into_view(element: &HtmlElement) {
     let element = element.clone();
     gloo_timers::callback::Timeout::new(0, move || {
-        if let Some(stage) = element.closest(".stage").ok().flatten() {
+        if let Some(words) = element.closest(".words").ok().flatten() {
             let top = |element: &web_sys::Element| element.get_bounding_client_rect().top();
-            stage.scroll_by_with_x_and_y(0.0, top(&element) - top(&stage));
+            words.scroll_by_with_x_and_y(0.0, top(&element) - top(&words));
         }
     })
     .forget();
