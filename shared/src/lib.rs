@@ -27,6 +27,7 @@
 mod bot;
 mod client;
 mod disconnect;
+mod drone;
 mod engine;
 mod game;
 #[doc(hidden)]
@@ -47,6 +48,8 @@ mod wire;
 pub use bot::Bot;
 pub use client::{Client, Command, Controls};
 pub use disconnect::Disconnect;
+#[doc(hidden)]
+pub use drone::Drone;
 pub use engine::TICKS_PER_SECOND;
 pub use engine::level::Level;
 #[doc(hidden)]

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use futures_util::{SinkExt, StreamExt};
-use replab_shared::{Bot, Client};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
 use tokio_tungstenite::tungstenite::Message;
@@ -13,51 +12,95 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
+use super::mind::Mind;
 use super::report::Outcome;
 use crate::limits;
 use crate::ticks::{self, TICK};
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// Plays until `stop` is cancelled or a connection fails. With `stay`, it does so in visits of a half
-/// to one and a half times that.
-pub async fn come_and_go(
-    url: Url,
-    number: u32,
-    stay: Option<Duration>,
-    stop: CancellationToken,
-) -> Vec<Outcome> {
-    let mut visits = Vec::new();
-    loop {
-        let stay = stay.map_or(Duration::MAX, |stay| stay.mul_f64(0.5 + fastrand::f64()));
-        let mut visit = play(&url, number, stay, &stop).await;
-        if !visit.played && visits.is_empty() {
-            visit.failure.get_or_insert_with(|| anyhow!("the time ran out before a pawn came"));
-        }
-        let is_last = visit.failure.is_some() || stop.is_cancelled();
-        visits.push(visit);
-        if is_last {
-            return visits;
-        }
-    }
+pub struct Player {
+    pub url: Url,
+    pub name: String,
+    pub is_light: bool,
+    /// It leaves and comes back after a half to one and a half times this.
+    pub stay: Option<Duration>,
 }
 
-async fn play(url: &Url, number: u32, stay: Duration, stop: &CancellationToken) -> Outcome {
-    let mut outcome = Outcome::default();
-    match stop.run_until_cancelled(connect(url)).await {
-        Some(Ok(mut socket)) => {
-            let opened = Instant::now();
-            let ended =
-                stop.run_until_cancelled(exchange(&mut socket, number, stay, &mut outcome)).await;
-            outcome.failure = ended.and_then(Result::err);
-            outcome.time = opened.elapsed();
-            // A courtesy: the server notices a vanished socket too.
-            _ = timeout(limits::FAREWELL, socket.close(None)).await;
+impl Player {
+    /// Plays until `stop` is cancelled or a connection fails.
+    pub async fn play(self, stop: CancellationToken) -> Vec<Outcome> {
+        let mut visits = Vec::new();
+        loop {
+            let mut visit = self.visit(&stop).await;
+            if !visit.played && visits.is_empty() {
+                visit.failure.get_or_insert_with(|| anyhow!("the time ran out before a pawn came"));
+            }
+            let is_last = visit.failure.is_some() || stop.is_cancelled();
+            visits.push(visit);
+            if is_last {
+                return visits;
+            }
         }
-        Some(Err(error)) => outcome.failure = Some(error),
-        None => {}
     }
-    outcome
+
+    async fn visit(&self, stop: &CancellationToken) -> Outcome {
+        let mut outcome = Outcome::default();
+        match stop.run_until_cancelled(connect(&self.url)).await {
+            Some(Ok(mut socket)) => {
+                let opened = Instant::now();
+                let ended =
+                    stop.run_until_cancelled(self.exchange(&mut socket, &mut outcome)).await;
+                outcome.failure = ended.and_then(Result::err);
+                outcome.time = opened.elapsed();
+                // A courtesy: the server notices a vanished socket too.
+                _ = timeout(limits::FAREWELL, socket.close(None)).await;
+            }
+            Some(Err(error)) => outcome.failure = Some(error),
+            None => {}
+        }
+        outcome
+    }
+
+    async fn exchange(&self, socket: &mut Socket, outcome: &mut Outcome) -> Result<()> {
+        let mut mind = Mind::new(&self.name, self.is_light);
+        let stay = self.stay.map_or(Duration::MAX, |stay| stay.mul_f64(0.5 + fastrand::f64()));
+        // A class's pages do not tick in step.
+        tokio::time::sleep(TICK.mul_f64(fastrand::f64())).await;
+        let mut ticks = ticks::every(TICK);
+        let opened = Instant::now();
+        let mut last_update = opened;
+        while !outcome.played || opened.elapsed() < stay {
+            tokio::select! {
+                message = socket.next() => match message.context("the server went away")?? {
+                    Message::Binary(packet) => {
+                        // The wait for a pawn is no gap in play.
+                        if outcome.played {
+                            outcome.gaps.record(last_update.elapsed());
+                        }
+                        last_update = Instant::now();
+                        outcome.played |= mind.receive(&packet)?;
+                        outcome.bytes += packet.len() as u64;
+                    }
+                    Message::Close(Some(frame)) => {
+                        // A server's words are not to steer the terminal.
+                        bail!(frame.reason.replace(char::is_control, " "))
+                    }
+                    _ => {}
+                },
+                _ = ticks.tick() => {
+                    if last_update.elapsed() > limits::SILENCE {
+                        bail!("the server fell silent");
+                    }
+                    outcome.ticks += 1;
+                    if let Some(packet) = mind.tick()? {
+                        socket.send(Message::binary(packet)).await?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 async fn connect(url: &Url) -> Result<Socket> {
@@ -69,50 +112,4 @@ async fn connect(url: &Url) -> Result<Socket> {
         Ok(Err(error)) => bail!("cannot connect to {url}: {error}"),
         Err(_) => bail!("{url} did not answer"),
     }
-}
-
-async fn exchange(
-    socket: &mut Socket,
-    number: u32,
-    stay: Duration,
-    outcome: &mut Outcome,
-) -> Result<()> {
-    let mut client = Client::new(&format!("Bot {number}"));
-    let mut bot = Bot::new(fastrand::u64(..));
-    let mut ticks = ticks::every(TICK);
-    let opened = Instant::now();
-    let mut last_update = opened;
-    while !outcome.played || opened.elapsed() < stay {
-        tokio::select! {
-            message = socket.next() => match message.context("the server went away")?? {
-                Message::Binary(packet) => {
-                    client.receive(&packet)?;
-                    outcome.bytes += packet.len() as u64;
-                    // The wait for a pawn is no gap in play.
-                    if outcome.played {
-                        outcome.gaps.record(last_update.elapsed());
-                    }
-                    last_update = Instant::now();
-                    outcome.played |= client.is_playing();
-                }
-                Message::Close(Some(frame)) => {
-                    // A server's words are not to steer the terminal.
-                    bail!(frame.reason.replace(char::is_control, " "))
-                }
-                _ => {}
-            },
-            _ = ticks.tick() => {
-                if last_update.elapsed() > limits::SILENCE {
-                    bail!("the server fell silent");
-                }
-                let controls = bot.play(&mut client);
-                client.tick(Some(controls))?;
-                outcome.ticks += 1;
-                if let Some(packet) = client.outgoing() {
-                    socket.send(Message::binary(packet.to_vec())).await?;
-                }
-            }
-        }
-    }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::bots::{self, Report};
+use crate::bots::{self, Player, Report};
 use crate::rooms::RoomCode;
 use crate::{limits, signals};
 
@@ -30,6 +30,9 @@ pub struct Options {
     /// Have each leave after about this many seconds, and a new one join in its place
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     stay: Option<u32>,
+    /// Play blind, keeping no world, so that one core can run a thousand
+    #[arg(long)]
+    light: bool,
     /// How long they play. Ctrl-C ends it sooner
     #[arg(long, value_name = "N", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
@@ -55,7 +58,10 @@ pub async fn run(options: Options) -> Result<()> {
     let stop = signals::stop_token()?;
     let mut playing: JoinSet<_> = (1..=options.count)
         .zip(urls.iter().cycle())
-        .map(|(number, url)| bots::come_and_go(url.clone(), number, stay, stop.clone()))
+        .map(|(number, url)| {
+            let (url, name) = (url.clone(), format!("Bot {number}"));
+            Player { url, name, is_light: options.light, stay }.play(stop.clone())
+        })
         .collect();
 
     let mut outcomes = Vec::new();

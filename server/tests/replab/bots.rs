@@ -1,7 +1,7 @@
 use replab_shared::Client;
 use serde_json::Value;
 
-use crate::support::{Player, Replab, replab, run};
+use crate::support::{Player, Process, Replab, replab, run};
 
 #[test]
 fn bots_play_and_report_in_json() {
@@ -52,6 +52,21 @@ fn bots_spread_over_rooms_and_come_and_go_without_counting_as_dropped() {
     assert!(report["connected"].as_u64().unwrap() > 2 && report["dropped"] == 0, "{report}");
     let log = server.stop();
     assert!(log.contains("LAB-1") && log.contains("LAB-2") && !log.contains("LAB-3"), "{log}");
+}
+
+#[tokio::test]
+async fn light_bots_walk_fire_and_keep_reading_a_busy_room() {
+    let server = Replab::start();
+    let mut player = Player::join(&server, "", "Player").await;
+    let options = ["bots", "--url", &server.url(), "--light", "--count", "12", "--seconds", "900"];
+    let _bots = Process::start(&mut replab(&options));
+
+    player.wait_to_hold("Bot 1").await;
+    let start = player.client.actors()["Bot 1"]["Location"].clone();
+    player.play_until(|client| client.actors()["Bot 1"]["Location"] != start).await;
+    let is_hurt = |actor: &Value| actor["Health"].as_i64().is_some_and(|health| health < 100);
+    player.play_until(|client| client.actors().as_object().unwrap().values().any(is_hurt)).await;
+    assert_eq!(server.metric("replab_players"), Some(13));
 }
 
 #[test]
