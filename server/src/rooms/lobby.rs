@@ -109,6 +109,7 @@ mod tests {
     use replab_shared::{Bot, Client};
 
     use super::*;
+    use crate::rooms::room::Errand;
     use crate::rooms::{Incoming, Outgoing};
     use crate::ticks::TICK;
 
@@ -140,6 +141,36 @@ mod tests {
         assert_eq!((lobby.players(), lobby.metrics.rooms.get()), (0, 1));
         tokio::time::sleep(Duration::from_secs(2)).await;
         assert_eq!(lobby.metrics.rooms.get(), 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_panic_ends_its_room_alone_and_the_code_can_be_used_again() {
+        let lobby = lobby();
+        let enter = async |room| {
+            let Ok((seat, outbox)) = join(&lobby, room, Role::Plain).await else {
+                panic!("refused")
+            };
+            let mut client = Client::new("Player");
+            client.tick(None).unwrap();
+            let hello = client.outgoing().unwrap().to_vec();
+            assert!(seat.tell(Incoming::Packet(hello.into())).await.is_ok());
+            (seat, outbox)
+        };
+        let ((_struck_seat, mut struck), (_seat, mut bystander)) = (enter(1).await, enter(2).await);
+        let room = lobby.rooms().values().next().unwrap().clone();
+        assert!(room.tell(Errand::Fault).await.is_ok());
+
+        let ending = loop {
+            if let Err(close) = struck.next().await {
+                break close;
+            }
+        };
+        assert_eq!(ending.frame().code, 1011);
+        assert_eq!(lobby.metrics.rooms.get(), 1);
+        let (_seat, mut newcomer) = enter(1).await;
+        for _ in 0..2 * limits::PLAYER_OUTBOX {
+            assert!(bystander.next().await.is_ok() && newcomer.next().await.is_ok());
+        }
     }
 
     /// Over a socket, the system's buffers would take many minutes to fill.

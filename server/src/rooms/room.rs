@@ -7,6 +7,7 @@ use replab_shared::Level;
 use replab_shared::room::{Post, Room, SocketId};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
+use tracing::Instrument;
 
 use super::line::{Incoming, Line, Plug, Role};
 use super::lobby::Listing;
@@ -22,6 +23,8 @@ pub(super) enum Errand {
     Join(Role, oneshot::Sender<Result<Plug, Close>>),
     Hear(SocketId, Incoming),
     Census(oneshot::Sender<Census>),
+    #[cfg(test)]
+    Fault,
 }
 
 /// The room runs until its last handle is dropped. A panic in it ends that room alone.
@@ -31,12 +34,15 @@ pub(super) struct RoomHandle(mpsc::Sender<Errand>);
 impl RoomHandle {
     pub fn open(level: Level, listing: Listing, metrics: Arc<Metrics>) -> Self {
         let (handle, inbox) = mpsc::channel(limits::ROOM_INBOX);
-        tokio::spawn(async move {
+        // So that a fault's line in the log names its room.
+        let span = tracing::info_span!("room", code = listing.code.as_str());
+        let task = async move {
             let room = Room::new(&level, fastrand::u64(..));
             Task { room, lines: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }
                 .run(inbox)
                 .await;
-        });
+        };
+        tokio::spawn(task.instrument(span));
         Self(handle)
     }
 
@@ -77,20 +83,16 @@ impl Task {
     async fn run(mut self, mut inbox: mpsc::Receiver<Errand>) {
         let mut ticks = ticks::every(TICK);
         while self.heavy_ticks < limits::HEAVY_TICKS {
-            tokio::select! {
-                due = ticks.tick() => {
-                    // Even a room that is always behind takes in what came before each tick.
-                    for _ in 0..inbox.len() {
-                        let Ok(errand) = inbox.try_recv() else { break };
-                        self.handle(errand);
-                    }
-                    self.tick(due);
-                }
-                errand = inbox.recv() => match errand {
-                    Some(errand) => self.handle(errand),
-                    None => return,
-                },
+            let due = ticks.tick().await;
+            if inbox.is_closed() {
+                return;
             }
+            // A packet acts only at a tick, so waking for each one would gain nothing.
+            for _ in 0..inbox.len() {
+                let Ok(errand) = inbox.try_recv() else { break };
+                self.handle(errand);
+            }
+            self.tick(due);
         }
         tracing::warn!(room = self.listing.code.as_str(), "a class's level was too heavy");
         self.lines.into_values().for_each(|line| line.end(Close::TooHeavy));
@@ -101,6 +103,8 @@ impl Task {
         match errand {
             Errand::Join(role, reply) => _ = reply.send(self.admit(role)),
             Errand::Census(reply) => _ = reply.send(self.census()),
+            #[cfg(test)]
+            Errand::Fault => panic!("a test asked for this"),
             // What an ended socket said last.
             Errand::Hear(socket, _) if !self.lines.contains_key(&socket) => {}
             Errand::Hear(socket, Incoming::Packet(packet)) => self.room.receive(socket, &packet),

@@ -73,6 +73,7 @@ async fn play(app: &App, socket: &mut WebSocket, visitor: Visitor) -> Result<End
 }
 
 async fn serve(app: &App, mut socket: WebSocket, visitor: Result<Visitor, Close>) {
+    let room = visitor.as_ref().ok().map(|visitor| visitor.room.clone());
     let end = tokio::select! {
         end = async { play(app, &mut socket, visitor?).await } => end.unwrap_or_else(End::Closed),
         () = app.stop.cancelled() => Close::ShuttingDown.into(),
@@ -83,7 +84,13 @@ async fn serve(app: &App, mut socket: WebSocket, visitor: Result<Visitor, Close>
         End::Left | End::Broke => _ = timeout(limits::FAREWELL, socket.close()).await,
         End::Closed(close) => {
             let frame = close.frame();
-            tracing::info!(code = frame.code, reason = frame.reason.as_str(), "socket closed");
+            let room = room.as_ref().map(|code| code.as_str());
+            tracing::info!(
+                room,
+                code = frame.code,
+                reason = frame.reason.as_str(),
+                "socket closed"
+            );
             app.metrics.closes.with_label_values(&[frame.code.to_string()]).inc();
             _ = timeout(limits::FAREWELL, say_farewell(socket, Message::Close(Some(frame)))).await;
         }

@@ -31,7 +31,7 @@ async fn the_log_tells_of_rooms_and_of_why_sockets_were_closed() {
     assert_eq!(saying(&lines, "listening")[0]["address"], server.address);
     assert_eq!(saying(&lines, "room opened")[0]["room"], "MATHS");
     let closed = saying(&lines, "socket closed")[0];
-    assert_eq!(closed["code"], 4002);
+    assert_eq!((&closed["room"], &closed["code"]), (&"MATHS".into(), &4002.into()));
     assert!(closed["reason"].as_str().unwrap().contains("malformed"));
     assert_eq!(saying(&lines, "stopping").len(), 1);
 }
