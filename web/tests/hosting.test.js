@@ -1,6 +1,7 @@
 // The server as it is hosted: behind deploy/nginx.conf, and under its content security policy.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { startClass } from "./support/class.js";
 import { openLab } from "./support/lab.js";
 import { startNginx } from "./support/nginx.js";
 import { CLASSROOM_HOST, join, open } from "./support/player.js";
@@ -69,6 +70,21 @@ test("players meet through nginx, and meet again on the other server when theirs
   await Promise.all([one.playing(), other.playing()]);
   await other.page.keyboard.press("KeyF");
   await one.sees("the other play on", (actors) => actors[other.name]?.bFlashlightOn);
+});
+
+test("a class that is started through nginx has the site's link, and follows its room", async (t) => {
+  const { servers, nginx } = await twoBehindNginx(t);
+  const site = `https://${CLASSROOM_HOST}:${nginx.port}/replab/`;
+  const presenter = await startClass(t, site, { ignoreHTTPSErrors: true });
+  const link = await presenter.page.locator(".invitation .address").textContent();
+  assert.equal(link, `${site}?room=${presenter.code}`);
+
+  const hasRoom = (server) => roomsOpenedOn(server).has(presenter.code);
+  const home = await until("a server has the class", () => servers.find(hasRoom));
+  await home.stop();
+  await until("the other has it", () => servers.every(hasRoom));
+  await presenter.connected();
+  await presenter.toggle("Lock", true);
 });
 
 // Every test's tab fails on what the policy blocks. This one makes sure that there is a policy.

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
+use replab_shared::room::MAX_MESSAGE_BYTES;
 use replab_shared::{Client, MAX_CLIENT_PACKET};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
@@ -36,8 +37,8 @@ fn noise(seed: usize) -> impl FnMut(usize) -> Vec<u8> {
 }
 
 /// Says hello, then sends without pause until the server ends it.
-async fn flood(server: &Replab, mut next: impl FnMut() -> Message) {
-    let (mut sink, mut stream) = Socket::open(server, "").await.0.split();
+async fn flood(server: &Replab, query: &str, mut next: impl FnMut() -> Message) {
+    let (mut sink, mut stream) = Socket::open(server, query).await.0.split();
     let send = async {
         let mut message = hello();
         while sink.send(message).await.is_ok() {
@@ -85,13 +86,38 @@ async fn be_loud(server: &Replab, seed: usize, huge: &[u8]) {
     let [mut short, mut long] = [noise(seed), noise(seed)];
     let hello = hello();
     tokio::join!(
-        flood(server, || Message::binary(short(40))),
-        flood(server, || Message::binary(long(MAX_CLIENT_PACKET))),
-        flood(server, || hello.clone()),
-        flood(server, || Message::Ping(vec![0; 125].into())),
-        flood(server, || Message::text("{")),
+        flood(server, "", || Message::binary(short(40))),
+        flood(server, "", || Message::binary(long(MAX_CLIENT_PACKET))),
+        flood(server, "", || hello.clone()),
+        flood(server, "", || Message::Ping(vec![0; 125].into())),
+        flood(server, "", || Message::text("{")),
+        talk_nonsense(server, seed),
         send_a_huge_frame(server, huge),
     );
+}
+
+/// The same in the text of a class, from pages and from would-be presenters.
+async fn talk_nonsense(server: &Replab, seed: usize) {
+    let request = |request| json!({ "request": request }).to_string();
+    let texts = [
+        String::from_utf8_lossy(&noise(seed)(1000)).into_owned(),
+        "[".repeat(MAX_MESSAGE_BYTES),
+        "a".repeat(MAX_MESSAGE_BYTES + 1),
+        request(json!({ "report": "A".repeat(MAX_MESSAGE_BYTES - 100) })),
+        request(json!({ "rename": "\u{202e}".repeat(10_000) })),
+        request(json!({ "own_lag": { "ms": u32::MAX } })),
+        request(json!({ "vote": { "poll": 0, "choice": u32::MAX } })),
+        json!({ "order": { "token": "", "order": { "freeze": true } } }).to_string(),
+    ];
+    let text = Message::text(&texts[seed % texts.len()]);
+    let page = format!("key={seed:016}");
+    tokio::join!(flood(server, &page, || text.clone()), present_falsely(server, text.clone()));
+}
+
+async fn present_falsely(server: &Replab, text: Message) {
+    let mut socket = Socket::open(server, "present").await;
+    _ = socket.0.send(text).await;
+    while socket.0.next().await.is_some_and(|message| message.is_ok()) {}
 }
 
 async fn be_slow(server: &Replab, seed: usize) {
