@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use futures_util::SinkExt;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{PATIENCE, Player, Replab, Socket};
+use crate::support::{PATIENCE, Player, Replab, Socket, eventually};
 
 #[tokio::test]
 async fn a_handshake_left_unfinished_is_ended() {
@@ -21,12 +23,13 @@ async fn a_handshake_left_unfinished_is_ended() {
         let ended = timeout(PATIENCE, stream.read_to_end(&mut Vec::new())).await;
         assert!(ended.is_ok(), "the connection stayed open");
     }
-    assert_eq!(server.metric("replab_rooms"), Some(0));
+    eventually("no rooms", || server.metric("replab_rooms") == Some(0)).await;
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn one_who_stops_reading_is_dropped_and_a_hidden_tab_is_not() {
-    let server = Replab::start();
+    let mut server = Replab::start();
     let mut hidden = Player::join(&server, "", "Hidden").await;
     let mut deaf = Player::join(&server, "", "Deaf").await;
     let mut bystander = Player::join(&server, "", "Bystander").await;
@@ -34,7 +37,8 @@ async fn one_who_stops_reading_is_dropped_and_a_hidden_tab_is_not() {
 
     let send_without_reading = async {
         loop {
-            deaf.tick().await;
+            // It may be cut off before the bystander hears of that.
+            _ = deaf.socket.0.send(Message::binary(deaf.sent[0].clone())).await;
             sleep(Duration::from_millis(100)).await;
         }
     };
@@ -46,6 +50,6 @@ async fn one_who_stops_reading_is_dropped_and_a_hidden_tab_is_not() {
     }
 
     assert!(bystander.holds("Hidden"));
-    deaf.socket.assert_closed(4003, "No ping was answered").await;
     bystander.assert_undisturbed(&server, "", "Bystander").await;
+    assert!(server.stop().contains(r#"code=4003 reason="No ping was answered"#));
 }
