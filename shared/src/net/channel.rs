@@ -75,6 +75,14 @@ impl Channel {
         self.unchecked |= variables;
     }
 
+    /// Reads what is about to be needed. A crowd's channels do not fit in the processor's cache, and
+    /// a loop that does little else waits for many of them at once.
+    pub fn warm(&self) {
+        let slot = (self.unchecked | self.unacknowledged | 1 << (Mask::BITS - 1)).trailing_zeros();
+        let sent = self.sent.get(self.rank(slot as usize));
+        std::hint::black_box((self.stage, self.due_since, sent.map(|sent| sent.first_sent)));
+    }
+
     /// Takes the actor's current values. Returns whether there is now something to send.
     pub fn check(&mut self, world: &World, is_owner: bool) -> bool {
         let is_initial = self.stage == Stage::Opening(None);

@@ -21,6 +21,8 @@ pub(super) struct Channels {
     free_places: Vec<u16>,
     /// The places of the channels that may have something to send.
     due: Vec<u16>,
+    /// Room to sort those in.
+    ranking: Vec<u64>,
     /// (tick, place) of each update whose fate is unknown, oldest first.
     in_flight: VecDeque<(u32, u16)>,
 }
@@ -85,6 +87,8 @@ impl Channels {
     /// A client accepts no packet older than its newest, so every update up to that one has
     /// either arrived or is lost.
     pub fn acknowledge(&mut self, ack: Ack, now: u32) {
+        let settled = self.in_flight.iter().take_while(|(tick, _)| *tick <= ack.newest);
+        settled.for_each(|(_, place)| self.pool[usize::from(*place)].warm());
         while let Some((tick, place)) = self.in_flight.pop_front_if(|(tick, _)| *tick <= ack.newest)
         {
             self.settle(place, tick, ack.contains(tick), now);
@@ -112,6 +116,17 @@ impl Channels {
         }
     }
 
+    /// Most urgent first, and otherwise as they were. Positive floats sort as their bits do.
+    fn sort_due(&mut self, urgency: impl Fn(&Channel) -> f32) {
+        self.ranking.extend(self.due.drain(..).zip(0..).map(|(place, turn): (u16, u64)| {
+            let channel = &self.pool[usize::from(place)];
+            channel.warm();
+            u64::from(!urgency(channel).to_bits()) << 32 | turn << 16 | u64::from(place)
+        }));
+        self.ranking.sort_unstable();
+        self.due.extend(self.ranking.drain(..).map(|rank| rank as u16));
+    }
+
     /// Writes due channels, most urgent first, until the byte budget is spent. At least one goes,
     /// and the others grow more urgent as they wait, so none starves.
     pub fn write(
@@ -126,13 +141,11 @@ impl Channels {
         let mut budget = usize::MAX;
         if let Some(bytes) = world.level.byte_budget {
             budget = (bytes * 8).max(out.len() + 1);
-            let urgency = |place: &u16| {
-                let channel = &self.pool[usize::from(*place)];
+            self.sort_due(|channel| {
                 let boost = if is_owner(channel) { OWNER_PRIORITY } else { 1.0 };
                 let waited = now + 1 - channel.due_since.unwrap_or(now);
                 audience.reach(channel.id.slot()).priority.max(0.01) * boost * waited as f32
-            };
-            self.due.sort_by(|a, b| urgency(b).total_cmp(&urgency(a)));
+            });
         }
         self.due.retain(|place| {
             let channel = &mut self.pool[usize::from(*place)];
