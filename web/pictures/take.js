@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { startClass } from "../tests/support/class.js";
 import { openLab } from "../tests/support/lab.js";
-import { CLASSROOM_HOST, join } from "../tests/support/player.js";
+import { CLASSROOM_HOST, join, open } from "../tests/support/player.js";
 import { REPLAB, serve } from "../tests/support/servers.js";
 import { until } from "../tests/support/until.js";
 
@@ -41,6 +41,14 @@ test("the Lab, and a recording of it", async (t) => {
   await shoot(350);
   const shrink = ["-resize", "1000", "+dither", "+remap", "-layers", "optimize"];
   execFileSync("convert", [...film, ...shrink, inDocs("lab.gif")]);
+});
+
+test("a lesson", async (t) => {
+  const page = await open(t, `${await serve(t)}?lesson=3&stage=watch`, { viewport });
+  await page.getByRole("button", { name: "Go on" }).click();
+  await page.getByText(/moment 2 of/).waitFor();
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: inDocs("lesson.png") });
 });
 
 test("the arena", async (t) => {
