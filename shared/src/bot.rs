@@ -85,11 +85,10 @@ impl Bot {
     /// The free direction nearest to the goal's, in the eight that keys can give.
     fn steer(&self, world: &World, here: Vec2) -> f32 {
         let wanted = ((self.goal - here).degrees() / 45.0).round() * 45.0;
-        let restart = plates(world).find(|(at, restarts)| *restarts && at.is_within(400, here));
         let is_free = |heading: &f32| {
             let step = Vec2::polar(*heading, 80);
             collision::reach(world, here, step, PAWN_RADIUS - 5) == here + step
-                && restart.is_none_or(|(at, _)| !at.is_within(180, here + step))
+                && !is_by_restart_plate(world, here + step)
         };
         (0..8).map(|turns| wanted + self.side * 45.0 * turns as f32).find(is_free).unwrap_or(wanted)
     }
@@ -110,6 +109,11 @@ impl Bot {
         }
         presses
     }
+}
+
+/// Bots keep off it, or a crowd of them would do nothing but respawn.
+pub(crate) fn is_by_restart_plate(world: &World, place: Vec2) -> bool {
+    plates(world).any(|(at, restarts)| restarts && at.is_within(180, place))
 }
 
 /// Where each plate is, and whether it restarts the round. A client holds none of them, but the

@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::bot::is_by_restart_plate;
 use crate::engine::trace::Tracer;
 use crate::engine::{ActorId, Call, Chance, ClassId, Classes, HISTORY_TICKS, NetMode, Vec2, World};
 use crate::net::CallStream;
@@ -92,7 +93,8 @@ impl Drone {
             return Hello { name: self.name.as_str().into() }.write(self.fingerprint);
         };
         if self.unanswered.len() < wire::MAX_INPUTS
-            && let Some(input) = self.memory.snapshots.back().and_then(|now| self.whim.input(now))
+            && let Some(input) =
+                self.memory.snapshots.back().and_then(|now| self.whim.input(now, world))
         {
             self.unanswered.push_back(input);
             self.inputs_made += 1;
@@ -147,12 +149,17 @@ impl Whim {
         Self { chance: Chance::new(seed, "drone", 0), heading: 0.0, aim: 0.0, is_firing: false }
     }
 
-    fn input(&mut self, now: &Snapshot) -> Option<Input> {
+    fn input(&mut self, now: &Snapshot, world: &World) -> Option<Input> {
         let pawn = now.owner.actors.first()?;
         let is_stuck = now.motion_of(pawn.id).is_none_or(|motion| motion.velocity == Vec2::ZERO);
         if self.chance.happens(if is_stuck { 1.0 / 4.0 } else { 1.0 / 30.0 }) {
             self.heading = self.chance.between(0.0, 8.0).floor() as f32 * 45.0;
         }
+        let here = now.motion_of(pawn.id).map_or(Vec2::ZERO, |motion| motion.at);
+        let is_safe =
+            |heading: &f32| !is_by_restart_plate(world, here + Vec2::polar(*heading, 150));
+        let mut headings = (0..8).map(|turns| (self.heading + 45.0 * turns as f32) % 360.0);
+        self.heading = headings.find(is_safe).unwrap_or(self.heading);
         self.aim = (self.aim + self.chance.between(-9.0, 9.0) as f32) % 360.0;
         self.is_firing ^= self.chance.happens(if self.is_firing { 1.0 / 25.0 } else { 1.0 / 35.0 });
 

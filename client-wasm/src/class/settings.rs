@@ -46,6 +46,11 @@ fn settings(podium: Podium, room: &Room, closer: Closer) -> View {
                 move |on| podium.hides_names.set(on),
             ),
             checkbox("Damage", has_damage, move |is_on| podium.order(Order::Damage(is_on))),
+            checkbox(
+                "Restart plate",
+                move || podium.overview.read().has_restart_plate,
+                move |is_on| podium.order(Order::RestartPlate(is_on)),
+            ),
         ]),
         row(vec![
             button(&format!("{MAX_BOTS} bots"), move || podium.order(Order::Bots(MAX_BOTS))),

@@ -21,6 +21,8 @@ pub struct Rules {
     pub ue5: bool,
     /// Pawns can be hurt. A class starts without it.
     pub damage: bool,
+    /// An event can restart the round. A class starts without that, as any student could fire it.
+    pub restarts: bool,
 }
 
 impl Default for Rules {
@@ -33,6 +35,7 @@ impl Default for Rules {
             predict_weapons: true,
             ue5: false,
             damage: true,
+            restarts: true,
         }
     }
 }

@@ -72,6 +72,8 @@ pub enum Order {
     Freeze(bool),
     Lock(bool),
     Damage(bool),
+    /// Whether students can restart the round.
+    RestartPlate(bool),
     Restart,
     /// How many there should be.
     Bots(usize),
@@ -160,6 +162,7 @@ pub struct Overview {
     pub is_frozen: bool,
     pub is_locked: bool,
     pub has_damage: bool,
+    pub has_restart_plate: bool,
     pub lag: Lag,
     pub poll: Option<PollReport>,
 }

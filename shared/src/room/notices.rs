@@ -68,6 +68,7 @@ impl Room {
             is_frozen: class.is_frozen,
             is_locked: class.keys_inside.is_some(),
             has_damage: world.rules.damage,
+            has_restart_plate: world.rules.restarts,
             lag: class.lag,
             poll: class.poll.as_ref().map(|poll| poll.report()),
         }

@@ -6,7 +6,7 @@ use super::inspection::Inspection;
 use super::member::Presence;
 use super::poll::Poll;
 use super::{Ending, Lag, MAX_LAG_MS, MAX_MESSAGE_BYTES, Order, Room, SocketId, StudentId};
-use crate::engine::{ClassId, Text};
+use crate::engine::{ClassId, Rules, Text};
 use crate::game::triggers::round;
 use crate::{Bot, Client, ConnectionId, Scenario, Server};
 
@@ -46,7 +46,8 @@ impl Room {
     /// The socket that gave the latest order is the presenter's. An earlier one is ended.
     pub fn order(&mut self, from: SocketId, order: Order) {
         if self.class.is_none() {
-            self.server.world.rules.damage = false;
+            let rules = &mut self.server.world.rules;
+            (rules.damage, rules.restarts) = (false, false);
         }
         let class = self.class();
         let replaced = class.presenter.replace(from).filter(|old| *old != from);
@@ -76,6 +77,7 @@ impl Room {
                 self.class().keys_inside = is_locked.then(|| keys.collect());
             }
             Order::Damage(has_damage) => self.server.world.rules.damage = has_damage,
+            Order::RestartPlate(works) => self.server.world.rules.restarts = works,
             Order::Restart => {
                 round::restart(&mut self.server.world);
                 // Or nobody would hear of it.
@@ -104,10 +106,10 @@ impl Room {
         for id in self.members.keys().copied().collect::<Vec<_>>() {
             self.dismiss(id, Ending::NewLevel);
         }
-        let (seed, damage) = (self.seed(), self.server.world.rules.damage);
+        let (seed, rules) = (self.seed(), self.server.world.rules);
         self.server = Server::new(scenario.as_ref().map_or(&self.usual_level, |s| &s.level), seed);
-        self.server.world.rules.damage = damage;
-        self.server.world.rules.ue5 = scenario.as_ref().is_some_and(|s| s.rules.ue5);
+        let ue5 = scenario.as_ref().is_some_and(|scenario| scenario.rules.ue5);
+        self.server.world.rules = Rules { ue5, ..rules };
         let class = self.class();
         class.pawn = scenario.and_then(|scenario| scenario.clients.first()?.setup.class);
         (class.level, class.is_frozen, class.inspection) = (level, false, Inspection::default());

@@ -112,6 +112,27 @@ fn a_class_starts_with_damage_off_and_a_restart_undoes_what_it_does_when_on() {
 }
 
 #[test]
+fn a_student_cannot_restart_the_round_until_the_presenter_allows_it() {
+    let mut class = Class::open(
+        r#"actor = [
+          { class = "PlayerStart", location = [5, 5] },
+          { class = "Trigger", Event = "again", location = [8, 5] },
+          { class = "Trigger", Event = "again", location = [14, 5] },
+          { class = "RoundRestart", Tag = "again" },
+        ]"#,
+    );
+    let ada = class.join("Ada");
+    let x_after_a_walk = |class: &mut Class| {
+        class.page(ada).controls = Controls::new(EAST, 0.0, false);
+        class.run(25);
+        class.truth()["Ada"]["Location"][0].as_f64().unwrap()
+    };
+    assert_eq!(x_after_a_walk(&mut class), 10.0);
+    class.order(Order::RestartPlate(true));
+    assert!(x_after_a_walk(&mut class) < 8.0);
+}
+
+#[test]
 fn bots_come_play_and_go_and_keep_no_room_open() {
     let mut class = Class::on(&Level::arena());
     class.order(Order::Bots(3));
