@@ -45,6 +45,10 @@ impl Class {
 impl Room {
     /// The socket that gave the latest order is the presenter's. An earlier one is ended.
     pub fn order(&mut self, from: SocketId, order: Order) {
+        // It is about to be closed, and will never `leave`, so it must not take the class back.
+        if self.endings.iter().any(|(ended, _)| *ended == from) {
+            return;
+        }
         if self.class.is_none() {
             let rules = &mut self.server.world.rules;
             (rules.damage, rules.restarts) = (false, false);

@@ -73,6 +73,23 @@ fn a_freeze_outlasts_the_presenters_reload_but_not_a_long_absence() {
 }
 
 #[test]
+fn a_replaced_presenters_last_order_neither_counts_nor_keeps_the_room_open() {
+    let mut class = Class::open(FLOOR);
+    let (old, new) = (class.presenter, class.room.new_socket());
+    class.pages.insert(new, Page::new(""));
+    class.room.order(new, Order::Lock(true));
+    class.room.order(old, Order::Lock(false));
+    class.presenter = new;
+    class.run(1);
+    let endings = [old, new].map(|socket| class.page(socket).ending.clone());
+    assert_eq!(endings, [Some(Ending::Replaced), None]);
+    assert!(class.overview().is_locked);
+
+    class.leave(new, Departure::Goodbye);
+    assert!(class.room.is_deserted());
+}
+
+#[test]
 fn a_locked_door_lets_back_only_those_who_were_in_and_not_removed() {
     let mut class = Class::open(FLOOR);
     let (ada, bob) = (class.join("Ada"), class.join("Bob"));
