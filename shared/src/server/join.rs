@@ -1,7 +1,9 @@
 //! Giving a new player a name, a seat and a pawn.
 
+use std::collections::BTreeSet;
+
 use crate::engine::trace::{Entry, Kind};
-use crate::engine::{ActorId, BitSet, MAX_ACTORS, Text, World, actor, same_name};
+use crate::engine::{ActorId, BitSet, ClassId, MAX_ACTORS, Text, World, actor, same_name};
 use crate::game::PAWN;
 use crate::game::pawn::life;
 use crate::game::pawn::start::{self, PlayerSetup};
@@ -29,11 +31,15 @@ pub(super) fn free_name(world: &World, wanted: &str) -> Text {
     let allowed = wanted.chars().filter(|letter| !letter.is_control() && *letter != '.');
     let tidy: String = allowed.take(MAX_NAME_CHARS).collect();
     let tidy = tidy.trim();
-    let is_free = |name: &String| {
-        !same_name(name, "server") && !same_name(name, "None") && world.find(name).is_none()
-    };
-    let candidates = (1..).map(|n| if n == 1 { tidy.to_owned() } else { format!("{tidy} {n}") });
-    candidates.into_iter().find(is_free).unwrap_or_default().into()
+    if !same_name(tidy, "server") && !same_name(tidy, "None") && world.find(tidy).is_none() {
+        return tidy.into();
+    }
+    // Listed once, since searching the world for each number would let namesakes stall a room.
+    let fold = |name: &str| name.chars().flat_map(char::to_lowercase).collect::<String>();
+    let (mut taken, stem) = (BTreeSet::new(), fold(tidy));
+    taken.extend(world.all(ClassId::ACTOR).iter().map(|id| fold(&world.name(*id))));
+    let number = (2..).find(|number| !taken.contains(&format!("{stem} {number}"))).unwrap_or(0);
+    format!("{tidy} {number}").into()
 }
 
 fn free_seat(world: &World) -> u32 {

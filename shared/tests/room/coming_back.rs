@@ -85,6 +85,17 @@ fn a_full_room_gives_up_a_held_place_before_it_refuses_anybody() {
 }
 
 #[test]
+fn namesakes_get_the_lowest_free_number_whatever_their_letter_case() {
+    let mut class = Class::open(FLOOR);
+    let sockets = ["A", "B", "C", "D", "E"].map(|name| class.join(name));
+    for (socket, wanted) in sockets.into_iter().zip(["Ève", "ève 3", "ÈVE", "Ève", "Server"]) {
+        class.request(socket, Request::Rename(wanted.into()));
+    }
+    let names: Vec<_> = class.overview().students.into_iter().map(|student| student.name).collect();
+    assert_eq!(names, ["Ève", "ève 3", "ÈVE 2", "Ève 4", "Server 2"]);
+}
+
+#[test]
 fn a_new_name_is_tidied_and_reaches_everybody() {
     let mut class = Class::plain(FLOOR);
     let (ada, bob) = (class.join("Ada"), class.join("Bob"));
