@@ -15,7 +15,9 @@ pub fn weapon_bar(
     // A button lasts as long as its weapon, so that a click or the focus survives a change of ammo.
     let kinds = move || weapons.read().iter().map(|slot| (slot.kind, slot.group)).collect();
     let button = move |&(kind, group): &(WeaponKind, u8)| {
-        let slot = Watch::new(move || weapons.read().iter().copied().find(|s| s.kind == kind));
+        // A weapon with no look of its own is of the Pistol's kind, so the group counts too.
+        let is_this = move |slot: &WeaponSlot| (slot.kind, slot.group) == (kind, group);
+        let slot = Watch::new(move || weapons.read().iter().copied().find(is_this));
         let choose = move || {
             let commands = slot.get().map(|slot| commands_to_choose(slot, &weapons.read()));
             commands.into_iter().flatten().for_each(on_command);
@@ -43,7 +45,9 @@ pub fn weapon_bar(
 fn commands_to_choose(wanted: WeaponSlot, weapons: &[WeaponSlot]) -> Vec<Command> {
     let usable: Vec<_> = weapons.iter().filter(|slot| slot.ammo != Some(0)).collect();
     let find = |test: &dyn Fn(&WeaponSlot) -> bool| usable.iter().position(|slot| test(slot));
-    let Some(to) = find(&|slot| slot.kind == wanted.kind) else { return Vec::new() };
+    let Some(to) = find(&|slot| (slot.kind, slot.group) == (wanted.kind, wanted.group)) else {
+        return Vec::new();
+    };
     let rival = find(&|slot| slot.group == wanted.group && slot.kind != wanted.kind);
     let from = find(&|slot| slot.pending).or(find(&|slot| slot.current));
     match rival.and(from).map(|from| (to + usable.len() - from) % usable.len()) {

@@ -53,8 +53,11 @@ pub fn query(name: &str) -> Option<String> {
     browser::url("").search_params().get(name)
 }
 
-/// A static host may answer any address with a page, so the words count too.
+/// False only if a static host answers. Bad Wi-Fi, or a proxy whose server is restarting, must not
+/// leave a student playing alone with bots.
 pub async fn finds_server() -> bool {
-    let Ok(response) = Request::get("healthz").send().await else { return false };
+    let answer = Request::get("healthz").send().await.ok();
+    let Some(response) = answer.filter(|response| response.status() < 500) else { return true };
+    // A static host may answer any address with a page, so the words count too.
     response.ok() && response.text().await.is_ok_and(|text| text.trim() == "ok")
 }

@@ -52,7 +52,8 @@ pub fn draw(painter: &mut Painter, figure: &Figure) {
             for pip in 0..pips {
                 let out = Vec2::from_angle(TAU * (pip as f32 / pips as f32 - 0.25));
                 painter.fill(Form::disc(at + out * 0.56, 0.07), ink);
-                if pip == action * pips / actions {
+                // A student's report can hold any numbers.
+                if pip == action.saturating_mul(pips) / actions {
                     painter.line(at, at + out * 0.38, 0.12, ink);
                 }
             }
