@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::source::{self, Fields, Tail, quoted};
+use crate::scenario::source::{self, Fields, Tail, quoted};
 use crate::scenario::{MAX_STEPS, SERVER, Step};
 use crate::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
 

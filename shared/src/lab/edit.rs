@@ -1,10 +1,10 @@
 //! Changing the level and the cast. Each change is made to the text, which is then read again.
 
-use super::source::{self, quoted};
 use super::{Lab, Link, Machine, Quality, draft};
 use crate::engine::actor::{self, EVENT, Role, TAG};
 use crate::engine::{ActorId, Level, Placement, Presence, Text, Value, same_name};
 use crate::game::{INVENTORY, NETWORK_TRIGGER, PAWN, PROJECTILE, TRACER};
+use crate::scenario::source::{self, quoted};
 use crate::view::Point;
 
 /// Each returns why it could not be done, and has then changed nothing.

@@ -2,7 +2,6 @@
 
 use serde_json::{Value as Json, json};
 
-use super::source::quoted;
 use super::{Lab, MAX_TICKS, Machine};
 use crate::engine::actor::LOCATION;
 use crate::engine::{Vec2, World};
@@ -10,6 +9,7 @@ use crate::game::collision::{PAWN_RADIUS, touchable};
 use crate::game::pawn::{emote, flashlight};
 use crate::game::triggers::trigger;
 use crate::game::{PAWN, TRIGGER};
+use crate::scenario::source::quoted;
 use crate::scenario::{Action, Step};
 use crate::view::Anim;
 use crate::{Command, TICKS_PER_SECOND};

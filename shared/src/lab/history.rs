@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::draft::Draft;
 use super::journal::Journal;
-use super::source::{self, Fields};
 use super::{MAX_TICKS, Machine, Run};
+use crate::scenario::source::{self, Fields};
 use crate::{Scenario, ScenarioError, TICKS_PER_SECOND};
 
 /// How far back the Lab can rewind: ten minutes.

@@ -3,23 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::Direction;
+use super::{Direction, Quality};
 use crate::engine::{Chance, TICKS_PER_SECOND};
-
-/// One way of a link.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Quality {
-    pub delay_ms: f64,
-    pub jitter_ms: f64,
-    pub loss: f64,
-    pub duplicate: f64,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Link {
-    pub up: Quality,
-    pub down: Quality,
-}
 
 /// One packet's journey.
 #[derive(Clone, Debug, PartialEq)]

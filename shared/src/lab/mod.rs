@@ -16,7 +16,6 @@ mod report;
 mod run;
 mod scripts;
 pub mod share;
-mod source;
 mod story;
 mod trial;
 
@@ -24,18 +23,17 @@ pub use ask::*;
 pub use edit::Placed;
 pub use hand::{Errand, Hand};
 pub use history::{KEPT_TICKS, Lab};
-pub use link::{Flight, Link, Quality};
+pub use link::Flight;
 pub use report::{Checked, Report, TraceTooLong};
 pub use run::{Record, Run};
 pub use scripts::EXAMPLE_SCRIPT;
-pub(crate) use source::without_keys;
-pub use source::{literal, quoted};
 pub use story::*;
 pub use trial::{Finding, TRIAL_SEEDS, Verdict};
 
 pub use crate::engine::Rules;
 pub use crate::engine::trace::{Entry, Kind, Ticket};
-pub use crate::scenario::{Direction, MAX_SEED, MAX_TICKS, Machine};
+pub use crate::scenario::source::{literal, quoted};
+pub use crate::scenario::{Direction, Link, MAX_SEED, MAX_TICKS, Machine, Quality};
 pub use crate::wire::PacketField;
 
 /// What the Lab shows first.

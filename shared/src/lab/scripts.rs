@@ -1,10 +1,10 @@
 //! Changing a scenario's scripts. Pasting a class is enough: the level and the cast follow it.
 
-use super::source::{self, quoted};
 use super::{Lab, Machine, as_typed, draft};
 use crate::Scenario;
 use crate::engine::{Class, ClassId, Classes, Route, Text};
 use crate::game::PAWN;
+use crate::scenario::source::{self, quoted};
 use crate::script::{self, ClassOutline, Compiled, Diagnostic};
 
 /// The lamp of a replication tutorial, to start from.

@@ -2,9 +2,9 @@
 
 use super::cast::Cast;
 use super::document::{Node, Reading, Table, optional, tables};
+use super::source::without_keys;
 use super::{Expectation, Machine, Scenario, checks, steps};
 use crate::TICKS_PER_SECOND;
-use crate::lab::without_keys;
 
 /// The lessons in `web/lessons`, in order: each file's stem, and its title.
 pub const LESSONS: [(&str, &str); 12] = [

@@ -11,6 +11,7 @@ mod names;
 mod overrides;
 mod read;
 mod scripts;
+pub(crate) mod source;
 mod steps;
 
 pub use document::ScenarioError;

@@ -7,7 +7,6 @@ use serde_json::{Map, Value as Json};
 use crate::Level;
 use crate::engine::{ClassId, Rules, TICKS_PER_SECOND};
 use crate::game::pawn::start::PlayerSetup;
-use crate::lab::Link;
 
 /// Ten hours.
 pub const MAX_TICKS: u32 = 10 * 60 * 60 * TICKS_PER_SECOND;
@@ -51,6 +50,21 @@ pub(crate) struct ClientPlan {
     pub setup: PlayerSetup,
     /// It plays on the server, which makes that a listen server.
     pub is_host: bool,
+}
+
+/// One way of a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Quality {
+    pub delay_ms: f64,
+    pub jitter_ms: f64,
+    pub loss: f64,
+    pub duplicate: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Link {
+    pub up: Quality,
+    pub down: Quality,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

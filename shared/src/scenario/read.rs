@@ -6,14 +6,13 @@ use super::cast::Cast;
 use super::document::{Fault, Node, Reading, Table, optional, tables};
 use super::names::{self, unknown};
 use super::scripts::{Files, Scripts};
-use super::{ClientPlan, MAX_CLIENTS, MAX_TICKS, Scenario, checks, lesson, steps};
+use super::{ClientPlan, Link, MAX_CLIENTS, MAX_TICKS, Quality, Scenario, checks, lesson, steps};
 use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
 use crate::engine::{
     ActorId, ClassId, Field, Level, Placement, Rules, Type, Value, Vec2, actor, same_name,
 };
 use crate::game::pawn::start::PlayerSetup;
 use crate::game::{self, INVENTORY, PAWN};
-use crate::lab::{Link, Quality};
 use crate::server::join::MAX_NAME_CHARS;
 
 const VERSION: u64 = 1;

@@ -5,6 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::game::collision;
+pub use crate::game::items::weapon::{LOWER_TICKS, Look, RAISE_TICKS, WeaponState};
+pub use crate::game::pawn::emote::Anim;
+pub use crate::game::triggers::emitter::Effect;
+
 /// A position or a size.
 pub type Point = [f32; 2];
 
@@ -119,14 +124,6 @@ pub struct Particles {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Effect {
-    Sparks,
-    Smoke,
-    Fire,
-    Fountain,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WeaponKind {
     Hammer,
     Pistol,
@@ -143,36 +140,8 @@ pub enum Item {
     Cloak,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum WeaponState {
-    /// Lowering, or put away.
-    DownWeapon,
-    /// Rising.
-    Active,
-    Idle,
-    Firing,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Look {
-    Default,
-    Amplifier,
-    Cloak,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Anim {
-    Wave,
-    Dance,
-    Bow,
-}
-
 /// A pawn is a disc of `PAWN_RADIUS`.
-pub const PAWN_RADIUS: f32 = 0.5;
-/// How long a weapon takes to go down, in ticks.
-pub const LOWER_TICKS: u32 = 8;
-/// How long a weapon takes to come up, in ticks.
-pub const RAISE_TICKS: u32 = 15;
+pub const PAWN_RADIUS: f32 = collision::PAWN_RADIUS as f32 / 100.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pawn {

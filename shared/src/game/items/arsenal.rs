@@ -1,6 +1,6 @@
 //! The six weapons.
 
-use super::weapon::{self, DISCHARGE, PLAY_FIRING, PUT_DOWN, holder};
+use super::weapon::{self, DISCHARGE, PLAY_FIRING, PUT_DOWN, WeaponState, holder};
 use super::{impact, projectile};
 use crate::engine::Route::{Plain, Simulated};
 use crate::engine::actor::{AIM, LOCATION};
@@ -8,7 +8,6 @@ use crate::engine::{ActorId, ClassBuilder, ClassId, Type, Vec2, World, variables
 use crate::game::collision::{Hit, first_hit};
 use crate::game::pawn::life;
 use crate::game::{MISSILE, PELLET, WARHEAD};
-use crate::view::WeaponState;
 
 variables! {
     after weapon::VARIABLES;

@@ -5,9 +5,8 @@ use crate::engine::Route::Simulated;
 use crate::engine::actor::{self, LOCATION};
 use crate::engine::{ActorId, ClassBuilder, ClassId, Presence, Type, Vec2, World, variables};
 use crate::game::pawn::switching;
-use crate::game::triggers::emitter::{self, DRAW_SCALE};
+use crate::game::triggers::emitter::{self, DRAW_SCALE, Effect};
 use crate::game::{HAMMER, PISTOL, TRACER, WEAPON};
-use crate::view::Effect;
 
 const TRACER_TICKS: u32 = 6;
 

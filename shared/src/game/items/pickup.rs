@@ -52,8 +52,8 @@ pub(crate) mod dropped {
     use super::*;
     use crate::engine::Vec2;
     use crate::engine::actor::{AIM, LOCATION};
+    use crate::game::items::weapon::WeaponState;
     use crate::game::{DROPPED_PICKUP, collision};
-    use crate::view::WeaponState;
 
     const THROW_DISTANCE: i32 = 200;
     const LIFE_SECONDS: f32 = 30.0;

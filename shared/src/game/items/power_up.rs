@@ -1,12 +1,12 @@
 //! `Amplifier` doubles damage and `Cloak` makes a pawn hard to see. Both restyle each weapon that
 //! comes up.
 
+use super::weapon::Look;
 use super::{inventory, weapon};
 use crate::engine::Route::Simulated;
 use crate::engine::{ActorId, ClassBuilder, World, actor};
 use crate::game::AMPLIFIER;
 use crate::game::pawn::switching;
-use crate::view::Look;
 
 pub(crate) fn declare_amplifier(class: &mut ClassBuilder) {
     class.function(Simulated, inventory::CHANGED_WEAPON, |world, me, ()| {

@@ -8,9 +8,9 @@ use crate::engine::{
     ticks, variables,
 };
 use crate::game::collision::{self, Hit, PAWN_RADIUS, first_hit};
+use crate::game::items::weapon::WeaponState;
 use crate::game::pawn::{life, movement};
 use crate::game::{MISSILE, PAWN, WEAPON};
-use crate::view::WeaponState;
 
 /// How far a missile turns towards its pawn's aim in a tick, in degrees.
 const TURN_RATE: f32 = 6.0;

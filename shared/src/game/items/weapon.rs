@@ -5,11 +5,22 @@
 //!      ^------------PutDown-+---------+----------+ (after its shot)
 //! ```
 
+use serde::{Deserialize, Serialize};
+
 use super::inventory;
 use crate::engine::Route::{Plain, Simulated};
 use crate::engine::{ActorId, ClassBuilder, Part, World, actor, enumeration, functions, variables};
 use crate::game::pawn::switching::{self, CHANGED_WEAPON, PENDING_WEAPON, SWITCH_TO_BEST_WEAPON};
-use crate::view::{LOWER_TICKS, Look, RAISE_TICKS, WeaponState};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WeaponState {
+    /// Lowering, or put away.
+    DownWeapon,
+    /// Rising.
+    Active,
+    Idle,
+    Firing,
+}
 
 enumeration!(WeaponState {
     WeaponState::DownWeapon => "DownWeapon",
@@ -18,12 +29,23 @@ enumeration!(WeaponState {
     WeaponState::Firing => "Firing",
 });
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Look {
+    Default,
+    Amplifier,
+    Cloak,
+}
+
 enumeration!(Look {
     Look::Default => "Default",
     Look::Amplifier => "Amplifier",
     Look::Cloak => "Cloak",
 });
 
+/// How long a weapon takes to go down, in ticks.
+pub const LOWER_TICKS: u32 = 8;
+/// How long a weapon takes to come up, in ticks.
+pub const RAISE_TICKS: u32 = 15;
 const MAX_AMMO: u32 = 999;
 
 variables! {

@@ -2,13 +2,21 @@
 //!
 //! Assigning the same contents again would send nothing, so the struct has a counter.
 
+use serde::{Deserialize, Serialize};
+
 use super::carrying;
 use crate::engine::Route::{Server, Simulated};
 use crate::engine::{
     ActorId, ClassBuilder, Field, Type, Value, World, enumeration, functions, ticks, variables,
 };
 use crate::game::PAWN;
-use crate::view::Anim;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Anim {
+    Wave,
+    Dance,
+    Bow,
+}
 
 enumeration!(Option<Anim> {
     None => "None",

@@ -8,9 +8,9 @@ use crate::engine::{
     ActorId, ClassBuilder, ClassId, MAX_TEXT_BYTES, Text, Type, Vec2, World, functions, ticks,
     variables,
 };
+use crate::game::items::weapon::WeaponState;
 use crate::game::items::{impact, inventory, weapon};
 use crate::game::{HAMMER, INVENTORY, PISTOL};
-use crate::view::WeaponState;
 
 const RESPAWN_SECONDS: f32 = 2.0;
 const MESSAGE_SECONDS: f32 = 3.0;

@@ -10,8 +10,8 @@ use crate::engine::{
     ActorId, ClassBuilder, ClassId, Condition, Part, Type, World, functions, variables,
 };
 use crate::game;
+use crate::game::items::weapon::WeaponState;
 use crate::game::items::{inventory, pickup, weapon};
-use crate::view::WeaponState;
 
 variables! {
     after life::VARIABLES;

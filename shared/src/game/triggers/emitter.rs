@@ -1,11 +1,20 @@
 //! `Emitter`: a particle effect. It exists on clients only, and no particle ever crosses the wire.
 
+use serde::{Deserialize, Serialize};
+
 use crate::engine::Route::Simulated;
 use crate::engine::{
     ActorId, ClassBuilder, Presence, Value, Var, World, actor, enumeration, ticks, variables,
 };
 use crate::game::EMITTER;
-use crate::view::Effect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effect {
+    Sparks,
+    Smoke,
+    Fire,
+    Fountain,
+}
 
 enumeration!(Effect {
     Effect::Sparks => "sparks",

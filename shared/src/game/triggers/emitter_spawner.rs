@@ -1,10 +1,10 @@
 //! `EmitterSpawner`: each `Trigger` spawns a running Emitter, which that client alone holds.
 
+use super::emitter::Effect;
 use super::{Cause, emitter};
 use crate::engine::Route::Simulated;
 use crate::engine::actor::{self, COLOUR, LOCATION};
 use crate::engine::{ActorId, ClassBuilder, Presence, World, variables};
-use crate::view::Effect;
 
 variables! {
     after actor::VARIABLES;

@@ -1,10 +1,9 @@
 //! `NetworkEmitter`: a NetworkTrigger whose target is its own particles.
 
-use super::emitter::Particles;
+use super::emitter::{Effect, Particles};
 use super::network_trigger::{self, DO_CLIENT_RESET, TRIGGER_TARGETS};
 use crate::engine::Route::Simulated;
 use crate::engine::{ClassBuilder, variables};
-use crate::view::Effect;
 
 variables! {
     after network_trigger::VARIABLES;

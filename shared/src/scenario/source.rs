@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 type Node<'a> = Spanned<DeValue<'a>>;
 /// Keys, and their values as TOML.
-pub(super) type Fields<'a> = [(&'a str, String)];
+pub(crate) type Fields<'a> = [(&'a str, String)];
 
 /// Text as a TOML string, whose escapes are JSON's.
 pub fn quoted(text: &str) -> String {
@@ -26,7 +26,7 @@ pub fn literal(typed: &str) -> String {
 
 /// Where a list such as `step` takes its next table.
 #[derive(Clone, Copy)]
-pub(super) struct Tail {
+pub(crate) struct Tail {
     pub at: usize,
     /// The list is `step = [ … ]`, and not a row of `[[step]]` tables.
     pub is_inline: bool,
@@ -92,7 +92,7 @@ fn after_comma(text: &str, mut at: usize) -> Option<usize> {
 }
 
 /// Makes a list ready to take another table, and starts it if there is none.
-pub(super) fn open_list(text: &mut String, list: &str) -> Tail {
+pub(crate) fn open_list(text: &mut String, list: &str) -> Tail {
     if !text.ends_with('\n') {
         text.push('\n');
     }
@@ -122,13 +122,13 @@ pub(super) fn open_list(text: &mut String, list: &str) -> Tail {
     }
 }
 
-pub(super) fn append(text: &mut String, list: &str, fields: &Fields) {
+pub(crate) fn append(text: &mut String, list: &str, fields: &Fields) {
     let tail = open_list(text, list);
     text.insert_str(tail.at, &tail.table(list, fields));
 }
 
 /// Sets a top-level key, and returns where its value now is.
-pub(super) fn set_top(text: &mut String, key: &str, value: &str) -> Range<usize> {
+pub(crate) fn set_top(text: &mut String, key: &str, value: &str) -> Range<usize> {
     let (found, first_key) = {
         let root = parse(text);
         (get(&root, key).map(Node::span), root.keys().map(|key| key.span().start).min())
@@ -145,7 +145,7 @@ pub(super) fn set_top(text: &mut String, key: &str, value: &str) -> Range<usize>
 }
 
 /// Sets a key of one of a list's tables.
-pub(super) fn set(text: &mut String, list: &str, index: usize, key: &str, value: &str) {
+pub(crate) fn set(text: &mut String, list: &str, index: usize, key: &str, value: &str) {
     let (place, new) = {
         let root = parse(text);
         let Some(item) = items(&root, list).get(index) else { return };
@@ -165,13 +165,13 @@ pub(super) fn set(text: &mut String, list: &str, index: usize, key: &str, value:
 }
 
 /// One of a list's tables.
-pub(super) struct Item {
+pub(crate) struct Item {
     /// With its comma, and its whole lines if it shares them with no other.
     pub span: Range<usize>,
     pub tick: Option<u32>,
 }
 
-pub(super) fn list(text: &str, list: &str) -> Vec<Item> {
+pub(crate) fn list(text: &str, list: &str) -> Vec<Item> {
     let item = |node: &Node| {
         let (start, end) = (node.span().start, end(node));
         let end = after_comma(text, end).unwrap_or(end);
@@ -190,7 +190,7 @@ pub(super) fn list(text: &str, list: &str) -> Vec<Item> {
 }
 
 /// The text without these spans, which are in order.
-pub(super) fn without(text: &str, spans: impl Iterator<Item = Range<usize>>) -> String {
+pub(crate) fn without(text: &str, spans: impl Iterator<Item = Range<usize>>) -> String {
     let (mut kept, mut from) = (String::new(), 0);
     for span in spans {
         kept.push_str(&text[from..span.start]);
