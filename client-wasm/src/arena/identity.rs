@@ -30,12 +30,18 @@ pub fn name() -> String {
 }
 
 pub fn set_name(name: &str) {
-    storage().map(|storage| storage.set_item(NAME, name));
+    remember(NAME, name);
+}
+
+fn remember(item: &str, value: &str) {
+    if let Some(storage) = storage() {
+        _ = storage.set_item(item, value);
+    }
 }
 
 fn remembered(item: &str, make_up: impl FnOnce() -> String) -> String {
     let value = storage().and_then(|storage| storage.get_item(item).ok()?).unwrap_or_else(make_up);
-    storage().map(|storage| storage.set_item(item, &value));
+    remember(item, &value);
     value
 }
 

@@ -2,12 +2,12 @@
 
 mod ballot;
 mod game;
-mod host;
 mod hud;
 mod identity;
 mod online;
 mod page;
 mod practice;
 mod settings;
+mod venue;
 
 pub use page::page;

@@ -8,8 +8,8 @@ use replab_shared::room::{Message, Notice, Request, Standing};
 use replab_shared::view::Scene;
 use replab_shared::{Client, Controls, Disconnect};
 
-use super::host::Host;
 use super::identity;
+use super::venue::Venue;
 use crate::browser;
 use crate::dom::*;
 use crate::input::Intent;
@@ -47,7 +47,7 @@ impl Online {
     }
 }
 
-impl Host for Online {
+impl Venue for Online {
     fn tick(&self, intent: Intent) -> Scene {
         let Self { socket, player } = self;
         player.last_played.set(browser::now());
@@ -101,7 +101,9 @@ impl Player {
             // Packets apply as they come, so none queue up while the tab is hidden.
             Heard::Packet(packet) => {
                 let outcome = self.client.borrow_mut().receive(&packet);
-                outcome.unwrap_or_else(|why| refuse(socket, &why));
+                if let Err(why) = outcome {
+                    refuse(socket, &why);
+                }
                 self.keep_up_unwatched(socket);
             }
             Heard::Notice(Notice::Standing(standing)) => {
@@ -130,9 +132,10 @@ impl Player {
             ue5: self.standing.read_untracked().ue5,
             ..self.rules.get_untracked()
         });
-        match client.tick(controls) {
-            Ok(()) => client.outgoing().into_iter().for_each(|packet| socket.send_packet(packet)),
-            Err(why) => refuse(socket, &why),
+        if let Err(why) = client.tick(controls) {
+            refuse(socket, &why);
+        } else if let Some(packet) = client.outgoing() {
+            socket.send_packet(packet);
         }
     }
 

@@ -10,10 +10,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
 use super::game::Game;
-use super::host::Host;
 use super::hud::Hud;
 use super::online::Online;
 use super::practice::Practice;
+use super::venue::Venue;
 use super::{ballot, identity, settings};
 use crate::dom::*;
 use crate::input::{Action, Input};
@@ -39,39 +39,45 @@ pub struct Session {
     pub rules: RwSignal<Rules>,
     /// None until we know.
     has_server: RwSignal<Option<bool>>,
-    game: StoredValue<Option<(Rc<dyn Host>, Rc<Input>)>, LocalStorage>,
+    game: StoredValue<Option<(Rc<dyn Venue>, Rc<Input>)>, LocalStorage>,
 }
 
 impl Session {
     pub fn ask(self, request: Request) {
-        self.game.read_value().as_ref().map(|(host, _)| host.ask(request));
+        if let Some((venue, _)) = &*self.game.read_value() {
+            venue.ask(request);
+        }
     }
 
     fn act(self, action: Action) {
-        self.game.read_value().iter().for_each(|(_, input)| input.act(action));
+        if let Some((_, input)) = &*self.game.read_value() {
+            input.act(action);
+        }
     }
 
     fn rejoin(self) {
-        self.game.read_value().iter().for_each(|(host, _)| host.rejoin());
+        if let Some((venue, _)) = &*self.game.read_value() {
+            venue.rejoin();
+        }
     }
 
     /// Starts the game, on the server or else inside the tab.
     async fn start(self, room: Room, build_id: String, surface: Element) {
         let has_server = finds_server().await;
         self.has_server.set(Some(has_server));
-        let host: Rc<dyn Host> = match has_server {
+        let venue: Rc<dyn Venue> = match has_server {
             true => Rc::new(Online::join(&room, &build_id, self.standing, self.rules)),
             false => Rc::new(Practice::new(identity::name())),
         };
         let input = Rc::new(Input::new(&window(), &surface));
-        self.game.set_value(Some((Rc::clone(&host), Rc::clone(&input))));
-        let mut game = Game::new(Rc::clone(&host), input, Pane::new(&surface), self.hud);
+        self.game.set_value(Some((Rc::clone(&venue), Rc::clone(&input))));
+        let mut game = Game::new(Rc::clone(&venue), input, Pane::new(&surface), self.hud);
         open_stage(move |stage| game.frame(stage));
         interface::publish(move || {
-            let server = host.server_actors().map(|actors| ("server".to_owned(), actors));
+            let server = venue.server_actors().map(|actors| ("server".to_owned(), actors));
             let given = self.hud.read_untracked().name.to_string();
             let name = if given.is_empty() { identity::name() } else { given };
-            server.into_iter().chain([(name, host.client_actors())]).collect()
+            server.into_iter().chain([(name, venue.client_actors())]).collect()
         });
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use replab_shared::view::Scene;
 use replab_shared::{Bot, Client, ConnectionId, Controls, Disconnect, Level, Server};
 
-use super::host::Host;
+use super::venue::Venue;
 use crate::browser;
 use crate::input::Intent;
 use crate::room::Status;
@@ -35,7 +35,7 @@ impl Practice {
     }
 }
 
-impl Host for Practice {
+impl Venue for Practice {
     fn tick(&self, intent: Intent) -> Scene {
         let Table { server, player, bots } = &mut *self.table.borrow_mut();
         for action in intent.actions {

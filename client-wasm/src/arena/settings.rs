@@ -42,7 +42,11 @@ pub fn card(session: Session, room: &Room) -> View {
     let typing: HtmlElement = name.cast();
     let name = name.on("change", move |_: &Event| _ = typing.blur());
     let code = room.code().to_owned();
-    let go = |code: String| _ = Room::new(&code).map(|to| window().location().assign(&to.link()));
+    let go = |code: String| {
+        if let Some(room) = Room::new(&code) {
+            _ = window().location().assign(&room.link());
+        }
+    };
     el("section.card.own-link").named("You and your link").children([
         el("div.pair").children([
             captioned("Your name", name.attr("maxlength", MAX_NAME_CHARS)),

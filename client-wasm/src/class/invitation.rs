@@ -37,7 +37,9 @@ impl Invitation {
             } else {
                 vec![chosen.get_untracked()]
             };
-            found.first().map(|link| chosen.set(link.clone()));
+            if let Some(likeliest) = found.first() {
+                chosen.set(likeliest.clone());
+            }
             links.set(Some(found));
         });
         Self { room: StoredValue::new(room.clone()), links, chosen }

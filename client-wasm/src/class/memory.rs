@@ -53,7 +53,9 @@ impl SavedClass {
     }
 
     pub fn forget(&self) {
-        storage().map(|storage| storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code)));
+        if let Some(storage) = storage() {
+            _ = storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code));
+        }
     }
 
     pub fn credentials(&self) -> Credentials {
@@ -77,7 +79,9 @@ pub async fn admission(earlier: Option<Credentials>) -> Result<Admission, String
 
 /// The Lab leaves its scenario here, for the class that this tab may start next.
 pub fn offer_level(text: &str) {
-    window().session_storage().ok().flatten().map(|storage| storage.set_item(OFFERED_LEVEL, text));
+    if let Ok(Some(storage)) = window().session_storage() {
+        _ = storage.set_item(OFFERED_LEVEL, text);
+    }
 }
 
 pub fn offered_level() -> Option<String> {

@@ -139,6 +139,8 @@ impl Podium {
     }
 
     fn with_socket(self, act: impl FnOnce(&Socket)) {
-        self.socket.get_value().map(|socket| act(&socket));
+        if let Some(socket) = self.socket.get_value() {
+            act(&socket);
+        }
     }
 }

@@ -57,7 +57,9 @@ fn starter() -> View {
 async fn start(level: Option<String>) -> Result<(), String> {
     let class = SavedClass::new(memory::admission(None).await?.credentials, level);
     class.save()?;
-    Room::new(&class.code).map(|room| window().location().assign(&room.presenters_link()));
+    if let Some(room) = Room::new(&class.code) {
+        _ = window().location().assign(&room.presenters_link());
+    }
     Ok(())
 }
 

@@ -27,12 +27,20 @@ pub fn card(podium: Podium, pane: View) -> View {
     let is_spotlit = move || podium.watching.get().is_spotlit;
     let spotlight =
         move |is_spotlit| podium.watch(Watching { is_spotlit, ..podium.watching.get() });
+    let set_lag = move |lag| {
+        if let Some(id) = id() {
+            podium.order(Order::Lag { student: Some(id), lag });
+        }
+    };
+    let remove = move || {
+        if let Some(id) = id() {
+            podium.order(Order::Remove(id));
+        }
+    };
     let footer = el("footer").children([
-        lag_selects("Their", lag, move |lag| {
-            _ = id().map(|id| podium.order(Order::Lag { student: Some(id), lag }))
-        }),
+        lag_selects("Their", lag, set_lag),
         toggle("Spotlight", is_spotlit, spotlight),
-        button("Remove", move || _ = id().map(|id| podium.order(Order::Remove(id)))),
+        button("Remove", remove),
     ]);
     let header = el("header")
         .child(el("h2").live_text(name))

@@ -71,7 +71,9 @@ fn any_each(
         let Some((rows, parent)) = shown.upgrade().zip(end.parent_node()) else { return };
         let (items, mut old) = (items(), rows.take());
         // Or the effect would own the new rows, and end them when it next runs.
-        Owner::current().map(Owner::unset);
+        if let Some(effect) = Owner::current() {
+            effect.unset();
+        }
         let row_for = |item| match old.iter().position(|row| are_equal(&row.item, &item)) {
             Some(index) => old.remove(index),
             None => {

@@ -27,7 +27,11 @@ pub fn dialog_button(
         move || group([contents(closer), button("Close", move || closer.now())]),
     );
     // After the body's effect, so that there is something in it to take the focus.
-    effect(move || _ = is_open.get().then(|| closer.0.read_value().show_modal()));
+    effect(move || {
+        if is_open.get() {
+            _ = closer.0.read_value().show_modal();
+        }
+    });
     let dialog = dialog.child(body).on("close", move |_: &Event| is_open.set(false));
     group([button(label, move || is_open.set(true)), dialog])
 }

@@ -33,11 +33,16 @@ pub fn on_tap(button: View, press: impl Fn() + Copy + 'static) -> View {
     let was_tapped = StoredValue::new(false);
     let lift = move |pointer: &PointerEvent| {
         was_tapped.set_value(pointer.pointer_type() == "touch");
-        was_tapped.get_value().then(press);
+        if was_tapped.get_value() {
+            press();
+        }
     };
     // The keyboard's click counts no presses.
-    let click =
-        move |click: &MouseEvent| _ = (click.detail() == 0 || !was_tapped.get_value()).then(press);
+    let click = move |click: &MouseEvent| {
+        if click.detail() == 0 || !was_tapped.get_value() {
+            press();
+        }
+    };
     button.on("pointerup", lift).on("click", click)
 }
 
@@ -139,7 +144,11 @@ pub fn menu(
         title,
         options,
         move || title.into(),
-        move |choice| _ = (choice != title).then(|| choose(choice)),
+        move |choice| {
+            if choice != title {
+                choose(choice);
+            }
+        },
     )
 }
 
@@ -151,7 +160,11 @@ pub fn amount_select(
     choose: impl Fn(u32) + 'static,
 ) -> View {
     let words = move |amount: &u32| format!("{amount}{unit}");
-    let choose = move |choice| _ = amounts.iter().find(|a| words(a) == choice).map(|a| choose(*a));
+    let choose = move |choice| {
+        if let Some(amount) = amounts.iter().find(|amount| words(amount) == choice) {
+            choose(*amount);
+        }
+    };
     let options = move || amounts.iter().map(words).collect();
     captioned(name, select(name, options, move || words(&chosen()), choose))
 }

@@ -15,7 +15,9 @@ pub fn hold_look(thing: &mut Thing, was: &Thing, may_change: bool) -> bool {
     if may_change {
         return thing.colour != was.colour || is_lit.is_some_and(|is_lit| *is_lit != was_lit);
     }
-    is_lit.into_iter().for_each(|is_lit| *is_lit = was_lit);
+    if let Some(is_lit) = is_lit {
+        *is_lit = was_lit;
+    }
     thing.colour = was.colour.clone();
     false
 }

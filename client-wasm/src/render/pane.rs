@@ -141,7 +141,9 @@ impl Pane {
             for figure in figures.iter().filter(|f| self.differing.contains(&f.thing.key)) {
                 labels.put(figure.thing.key, Kind::Differs, figure.pose.at, "≠");
             }
-            self.ring.into_iter().for_each(|at| labels.put(0, Kind::Picked, at, ""));
+            if let Some(at) = self.ring {
+                labels.put(0, Kind::Picked, at, "");
+            }
         });
     }
 }

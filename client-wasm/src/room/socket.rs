@@ -104,8 +104,11 @@ impl Socket {
 
     // A socket that cannot send is about to tell us that it has closed.
     pub fn send_packet(&self, packet: &[u8]) {
-        let socket = self.open_socket().filter(|s| s.buffered_amount() < MOST_UNSENT_BYTES);
-        socket.map(|socket| socket.send_with_u8_array(packet));
+        if let Some(socket) = self.open_socket()
+            && socket.buffered_amount() < MOST_UNSENT_BYTES
+        {
+            _ = socket.send_with_u8_array(packet);
+        }
     }
 
     pub fn send(&self, message: &Message) {
@@ -126,7 +129,11 @@ impl Socket {
         act: fn(&Self, &Event),
     ) -> EventListener {
         let this = self.this.clone();
-        EventListener::new(to, name, move |event| _ = this.upgrade().map(|this| act(&this, event)))
+        EventListener::new(to, name, move |event| {
+            if let Some(this) = this.upgrade() {
+                act(&this, event);
+            }
+        })
     }
 
     fn dial(&self) {
@@ -180,7 +187,11 @@ impl Socket {
         });
         let wait = self.retry_ms.replace((self.retry_ms.get() * 2).min(LONGEST_RETRY_MS));
         let this = self.this.clone();
-        let retry = move || _ = this.upgrade().map(|this| this.dial());
+        let retry = move || {
+            if let Some(this) = this.upgrade() {
+                this.dial();
+            }
+        };
         self.retry.set(Some(Timeout::new(browser::random().u32(wait / 2..=wait), retry)));
     }
 }

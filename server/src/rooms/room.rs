@@ -129,7 +129,9 @@ impl Task {
 
     fn notice_departures(&mut self) {
         self.lines.retain(|socket, line| {
-            line.departure().map(|how| self.room.leave(*socket, how)).is_none()
+            let Some(how) = line.departure() else { return true };
+            self.room.leave(*socket, how);
+            false
         });
     }
 
@@ -142,7 +144,11 @@ impl Task {
                 metrics.packets_dropped.inc();
             }
             (Post::Notice(notice), Some(line)) => line.send_notice(notice),
-            (Post::End(why), _) => _ = lines.remove(&socket).map(|line| line.end(why.into())),
+            (Post::End(why), _) => {
+                if let Some(line) = lines.remove(&socket) {
+                    line.end(why.into());
+                }
+            }
             _ => {}
         });
         if self.lines.is_empty() && self.room.is_deserted() {

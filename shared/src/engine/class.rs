@@ -92,7 +92,7 @@ pub(crate) struct Variable {
     pub untraced: bool,
 }
 
-/// Where a call runs. `World::dispatch` has the table.
+/// Where a call runs. `World::verdict` has the table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     Plain,

@@ -111,7 +111,7 @@ impl ClassBuilder {
         &mut functions[handle.slot]
     }
 
-    pub fn is_abstract(&mut self) {
+    pub fn make_abstract(&mut self) {
         self.0.is_abstract = true;
     }
 

@@ -19,7 +19,7 @@ pub struct Rules {
     /// As in today's Unreal, plain functions run wherever they are called, and a repnotify
     /// variable only notifies if it has changed. A scenario spells it `engine = "ue5"`.
     pub ue5: bool,
-    /// Pawns can be hurt. A class starts without it.
+    /// Pawns can be hurt. A class of students starts without it.
     pub damage: bool,
     /// An event can restart the round. A class starts without that, as any student could fire it.
     pub restarts: bool,

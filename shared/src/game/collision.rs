@@ -18,7 +18,7 @@ pub(crate) mod solid {
     }
 
     pub fn declare(class: &mut ClassBuilder) {
-        class.is_abstract();
+        class.make_abstract();
         class.var(SIZE, Vec2::new(100, 100)).replicated();
     }
 }
@@ -34,7 +34,7 @@ pub(crate) mod touchable {
     }
 
     pub fn declare(class: &mut ClassBuilder) {
-        class.is_abstract();
+        class.make_abstract();
         class.var(RADIUS, 1.0).replicated();
         class.var(COLLIDE_ACTORS, true).replicated();
     }

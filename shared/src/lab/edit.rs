@@ -32,7 +32,7 @@ fn text_of(placed: &Placement, slot: usize) -> Text {
 
 /// What a running actor keeps for itself, and a level has no reason to set.
 fn is_bookkeeping(variable: &str) -> bool {
-    let kept = ["TriggerCount", "ResetCount", "bNotFirstCall", "bCatchingUp", "Bursts", "bSpawned"];
+    let kept = ["TriggerCount", "ResetCount", "bNotFirstCall", "Bursts", "bSpawned"];
     kept.contains(&variable.trim_start_matches("Old"))
 }
 
@@ -131,7 +131,7 @@ impl Lab {
         self.set_text(&text).map_err(|error| error.message().to_owned())
     }
 
-    /// The first of `stem`, `stem2`, `stem3`… that no actor, client, Tag or Event is called.
+    /// The first of `stem`, `stem_2`, `stem_3`… that no actor, client, Tag or Event is called.
     fn free_name(&self, stem: &str) -> String {
         let mut taken = self.placed_names();
         taken.extend(self.scenario().clients.iter().map(|client| client.name.to_string()));
@@ -268,7 +268,9 @@ impl Lab {
         let changes = [(self.run.host(), "false"), (host, "true")];
         self.rewrite(|text| {
             for (client, is_host) in changes {
-                client.into_iter().for_each(|at| source::set(text, "client", at, "host", is_host));
+                if let Some(index) = client {
+                    source::set(text, "client", index, "host", is_host);
+                }
             }
         })
     }

@@ -235,7 +235,9 @@ impl Checked {
 
     fn to_json(&self) -> Json {
         let mut checked = json!({ "on": &*self.on });
-        self.tick.into_iter().for_each(|tick| checked["tick"] = json!(tick));
+        if let Some(tick) = self.tick {
+            checked["tick"] = json!(tick);
+        }
         if let Some(until) = self.until {
             (checked["until"], checked["found_at"]) = (json!(until), json!(self.found_at));
         }
@@ -243,7 +245,9 @@ impl Checked {
         checked[self.bound] = self.wanted.clone();
         checked["found"] = self.found.clone().unwrap_or_default();
         checked["passed"] = json!(self.passed);
-        self.found.as_ref().err().into_iter().for_each(|why| checked["why"] = json!(why));
+        if let Err(why) = &self.found {
+            checked["why"] = json!(why);
+        }
         checked
     }
 }
@@ -251,7 +255,9 @@ impl Checked {
 impl Finding {
     fn to_json(&self) -> Json {
         let mut finding = json!({ "claim": &*self.claim, "passed": self.fault.is_none() });
-        self.fault.iter().for_each(|why| finding["why"] = json!(why));
+        if let Some(why) = &self.fault {
+            finding["why"] = json!(why);
+        }
         finding
     }
 }
@@ -273,10 +279,16 @@ impl Entry {
             Kind::Step | Kind::Carry | Kind::Arrive | Kind::Correct => return None,
         };
         let mut entry = json!({ "tick": self.tick, "on": &*self.on, "kind": kind });
-        self.actor.iter().for_each(|actor| entry["actor"] = json!(&**actor));
+        if let Some(actor) = &self.actor {
+            entry["actor"] = json!(&**actor);
+        }
         entry[name_key] = json!(&*self.name);
-        value_key.into_iter().for_each(|key| entry[key] = self.value.clone());
-        self.why.iter().for_each(|why| entry["why"] = json!(why));
+        if let Some(key) = value_key {
+            entry[key] = self.value.clone();
+        }
+        if let Some(why) = &self.why {
+            entry["why"] = json!(why);
+        }
         if self.replay {
             entry["replay"] = json!(true);
         }

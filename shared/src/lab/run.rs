@@ -312,7 +312,9 @@ impl Run {
     /// Lets one machine work, and adds what it traces to the record.
     fn on<T>(&mut self, machine: Machine, work: impl FnOnce(&mut Self) -> T) -> T {
         let next_id = self.entries_ever;
-        self.tracer(machine).into_iter().for_each(|tracer| tracer.first_id = next_id);
+        if let Some(tracer) = self.tracer(machine) {
+            tracer.first_id = next_id;
+        }
         let result = work(self);
         self.collect(machine);
         result
@@ -351,7 +353,9 @@ fn adjust(seat: &mut Seat, action: &Action, tick: u32, seed: u64) {
         }
         Action::Rules(changes) => {
             seat.rules.switch(changes);
-            seat.connected.iter_mut().for_each(|(_, client)| client.set_rules(seat.rules));
+            if let Some((_, client)) = &mut seat.connected {
+                client.set_rules(seat.rules);
+            }
         }
         _ => {}
     }

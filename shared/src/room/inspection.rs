@@ -56,8 +56,8 @@ impl Room {
                 inspection.asked = Some(self.clock);
                 return post(page, Post::Notice(&Notice::Show { actor }));
             }
-            if let Some(Presence::Bot(player)) = member.map(|member| &member.presence) {
-                inspection.report = Some(player.1.sight(actor));
+            if let Some(Presence::Bot { client, .. }) = member.map(|member| &member.presence) {
+                inspection.report = Some(client.sight(actor));
             }
         } else if inspection.report.is_none()
             && inspection.asked.is_none_or(|asked| self.clock < asked + PATIENCE_TICKS)

@@ -12,7 +12,10 @@ pub(super) enum Presence {
         until: u32,
     },
     /// A real client, which lives in the room.
-    Bot(Box<(Bot, Client)>),
+    Bot {
+        bot: Bot,
+        client: Box<Client>,
+    },
 }
 
 pub(super) struct Member {
@@ -54,7 +57,7 @@ impl Member {
     }
 
     pub fn is_bot(&self) -> bool {
-        matches!(self.presence, Presence::Bot(_))
+        matches!(self.presence, Presence::Bot { .. })
     }
 
     pub fn held_until(&self) -> Option<u32> {
@@ -72,17 +75,20 @@ impl Member {
     // A bot's client fails only if the server's end has, and then the server ends it.
     pub fn play_if_bot(&mut self, now: u32, chance: &mut Chance, send: impl FnOnce(&[u8])) {
         let lag = self.lag();
-        let Presence::Bot(player) = &mut self.presence else { return };
-        let (bot, client) = &mut **player;
+        let Presence::Bot { bot, client } = &mut self.presence else { return };
         let controls = bot.play(client);
         _ = client.tick(Some(controls));
-        client.outgoing().filter(|packet| self.up.lets_through(packet, lag, now, chance)).map(send);
+        if let Some(packet) = client.outgoing()
+            && self.up.lets_through(packet, lag, now, chance)
+        {
+            send(packet);
+        }
     }
 
     pub fn deliver(&mut self, packet: &[u8], post: Postman) {
         match &mut self.presence {
             Presence::Socket(socket) => post(*socket, Post::Packet(packet)),
-            Presence::Bot(player) => _ = player.1.receive(packet),
+            Presence::Bot { client, .. } => _ = client.receive(packet),
             Presence::Away { .. } => {}
         }
     }

@@ -22,7 +22,7 @@ pub use presenter::{MAX_BOTS, MAX_LEVEL_BYTES};
 pub use sight::Sight;
 
 use self::member::Member;
-use self::presenter::Class;
+use self::presenter::Classroom;
 use crate::engine::Chance;
 pub use crate::server::join::MAX_NAME_CHARS;
 use crate::{ConnectionId, Level, Server};
@@ -48,7 +48,7 @@ pub struct Room {
     sockets: BTreeMap<SocketId, ConnectionId>,
     sockets_ever: u64,
     /// From the presenter's first order on.
-    class: Option<Class>,
+    class: Option<Classroom>,
     endings: Vec<(SocketId, Ending)>,
     chance: Chance,
     /// In ticks. Unlike the world's, it runs on through a freeze.

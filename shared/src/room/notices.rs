@@ -1,7 +1,7 @@
 //! Telling each page how things stand.
 
 use super::member::Member;
-use super::presenter::Class;
+use super::presenter::Classroom;
 use super::{LinkReport, Notice, Overview, Post, Postman, Room, Standing, Student, StudentId};
 use crate::ConnectionId;
 use crate::engine::TICKS_PER_SECOND;
@@ -24,7 +24,8 @@ impl Room {
         self.members.values_mut().for_each(|member| member.has_news = false);
 
         let refusal = self.class.as_mut().and_then(|class| class.refusal.take());
-        let Some(class @ &Class { presenter: Some(presenter), .. }) = self.class.as_ref() else {
+        let Some(class @ &Classroom { presenter: Some(presenter), .. }) = self.class.as_ref()
+        else {
             return;
         };
         if let Some(why) = refusal {
@@ -37,7 +38,9 @@ impl Room {
 
     fn standing(&self, id: ConnectionId, member: &Member) -> Standing {
         let standing = Standing { link: link_report(member), ..Standing::default() };
-        let Some(Class { is_frozen, inspection, poll, .. }) = &self.class else { return standing };
+        let Some(Classroom { is_frozen, inspection, poll, .. }) = &self.class else {
+            return standing;
+        };
         let watching = inspection.watching;
         Standing {
             is_class: true,
@@ -50,7 +53,7 @@ impl Room {
         }
     }
 
-    fn overview(&self, class: &Class) -> Overview {
+    fn overview(&self, class: &Classroom) -> Overview {
         let world = &self.server.world;
         let student = |(id, member): (&ConnectionId, &Member)| {
             let pawn = self.server.pawn_of(*id);

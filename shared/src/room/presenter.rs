@@ -15,9 +15,9 @@ pub const MAX_BOTS: usize = 16;
 /// It leaves room for JSON's escapes.
 pub const MAX_LEVEL_BYTES: usize = MAX_MESSAGE_BYTES * 3 / 4;
 
-/// What a room has once it is a class.
+/// What a room has once it is a class of students.
 #[derive(Default)]
-pub(super) struct Class {
+pub(super) struct Classroom {
     pub presenter: Option<SocketId>,
     pub presenter_left: u32,
     /// The scenario that the level came from, unless it is the server's usual one.
@@ -36,7 +36,7 @@ pub(super) struct Class {
     pub has_news: bool,
 }
 
-impl Class {
+impl Classroom {
     pub fn admits(&self, key: Option<&Text>) -> bool {
         self.keys_inside.as_ref().is_none_or(|inside| key.is_some_and(|key| inside.contains(key)))
     }
@@ -67,7 +67,7 @@ impl Room {
         self.class.as_ref().is_some_and(|class| class.level.is_some())
     }
 
-    fn class(&mut self) -> &mut Class {
+    fn class(&mut self) -> &mut Classroom {
         self.class.get_or_insert_default()
     }
 
@@ -91,7 +91,11 @@ impl Room {
             Order::Remove(StudentId(id)) => self.remove(ConnectionId(id)),
             Order::Watch(watching) => self.class().inspection = Inspection::of(watching),
             Order::Ask(question) => self.class().poll = Some(Poll::new(self.clock, question)?),
-            Order::Reveal => self.class().poll.iter_mut().for_each(|poll| poll.is_revealed = true),
+            Order::Reveal => {
+                if let Some(poll) = &mut self.class().poll {
+                    poll.is_revealed = true;
+                }
+            }
             Order::ClosePoll => self.class().poll = None,
         }
         Ok(())
@@ -145,7 +149,7 @@ impl Room {
             let id = self.add_member(None).map_err(|full| full.to_string())?;
             let mut client = Client::new("Bot");
             client.set_rules(self.server.world.rules);
-            let bot = Presence::Bot(Box::new((Bot::new(self.seed()), client)));
+            let bot = Presence::Bot { bot: Bot::new(self.seed()), client: client.into() };
             self.seat(id, bot, Ending::Replaced);
         }
         Ok(())
@@ -155,8 +159,12 @@ impl Room {
     fn remove(&mut self, id: ConnectionId) {
         if let Some(key) = self.members.get(&id).and_then(|member| member.key.clone()) {
             let class = self.class();
-            class.keys_inside.iter_mut().for_each(|inside| _ = inside.remove(&key));
-            class.poll.iter_mut().for_each(|poll| poll.strike_out(&key));
+            if let Some(inside) = &mut class.keys_inside {
+                inside.remove(&key);
+            }
+            if let Some(poll) = &mut class.poll {
+                poll.strike_out(&key);
+            }
         }
         self.dismiss(id, Ending::Removed);
     }

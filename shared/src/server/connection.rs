@@ -3,7 +3,6 @@
 use super::player::Player;
 use super::{ConnectionId, Outbox, join};
 use crate::Disconnect;
-use crate::engine::trace::{Entry, Kind};
 use crate::engine::{ActorId, Outgoing, Text, World};
 use crate::game::pawn::{self, start::PlayerSetup};
 use crate::net::{Publisher, Subscriber};
@@ -100,8 +99,6 @@ impl Connection {
     pub fn leave(self, why: &str, world: &mut World) {
         let Some(pawn) = self.pawn else { return };
         let name = self.player.map_or_else(|| world.name(pawn), |player| player.subscriber.name);
-        let entry = Entry::new(Kind::Leave, None, name);
-        let cause = world.trace.record(Entry { why: Some(why.into()), ..entry });
-        world.because(cause, |world| world.destroy(pawn));
+        join::leave(world, name, pawn, why);
     }
 }

@@ -5,7 +5,6 @@
 
 use super::{Server, join};
 use crate::engine::actor::AIM;
-use crate::engine::trace::{Entry, Kind};
 use crate::game::pawn::{self, start::PlayerSetup};
 
 impl Server {
@@ -17,9 +16,7 @@ impl Server {
     pub(crate) fn dismiss_host(&mut self, why: &str) {
         let world = &mut self.world;
         let Some(pawn) = world.player.take() else { return };
-        let entry = Entry::new(Kind::Leave, None, world.name(pawn));
-        let cause = world.trace.record(Entry { why: Some(why.into()), ..entry });
-        world.because(cause, |world| world.destroy(pawn));
+        join::leave(world, world.name(pawn), pawn, why);
     }
 
     pub(super) fn run_host(&mut self) {

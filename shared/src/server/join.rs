@@ -1,7 +1,8 @@
-//! Giving a new player a name, a seat and a pawn.
+//! A player's name, seat and pawn, from joining to leaving.
 
 use std::collections::BTreeSet;
 
+use super::{ConnectionId, Server};
 use crate::engine::trace::{Entry, Kind};
 use crate::engine::{ActorId, BitSet, ClassId, MAX_ACTORS, Text, World, actor, same_name};
 use crate::game::PAWN;
@@ -25,8 +26,26 @@ pub(super) fn join(world: &mut World, wanted: &str, setup: &PlayerSetup) -> Opti
     })
 }
 
+/// `why` is for the trace.
+pub(super) fn leave(world: &mut World, name: Text, pawn: ActorId, why: &str) {
+    let entry = Entry::new(Kind::Leave, None, name);
+    let cause = world.trace.record(Entry { why: Some(why.into()), ..entry });
+    world.because(cause, |world| world.destroy(pawn));
+}
+
+impl Server {
+    /// Like a joiner's, the name may be shortened or numbered.
+    pub(crate) fn rename(&mut self, id: ConnectionId, wanted: &str) {
+        let Some(pawn) = self.pawn_of(id) else { return };
+        // So that its own old name is not in the way.
+        self.world.set(pawn, actor::NAME, "".into());
+        let name = free_name(&self.world, wanted);
+        self.world.set(pawn, actor::NAME, name);
+    }
+}
+
 /// A player with no name is called after its pawn, like any other actor.
-pub(super) fn free_name(world: &World, wanted: &str) -> Text {
+fn free_name(world: &World, wanted: &str) -> Text {
     // A dot would split a path such as `A.Weapon`.
     let allowed = wanted.chars().filter(|letter| !letter.is_control() && *letter != '.');
     let tidy: String = allowed.take(MAX_NAME_CHARS).collect();

@@ -59,7 +59,6 @@ fn a_flood_of_reports_reaches_the_presenter_five_times_a_second_and_only_from_th
     let mut class = Class::open(FLOOR);
     let (ada, eve) = (class.join("Ada"), class.join("Eve"));
     watch(&mut class, "Ada");
-    class.page(class.presenter).notices.clear();
     class.pages.values_mut().for_each(|page| page.notices.clear());
     for _ in 0..300 {
         class.room.request(ada, Request::Report("from Ada".into()));

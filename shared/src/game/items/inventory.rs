@@ -21,7 +21,7 @@ functions! {
 }
 
 pub(crate) fn declare(class: &mut ClassBuilder) {
-    class.is_abstract();
+    class.make_abstract();
     class.relevant_with(OWNER);
     class.var(NEXT, None).replicated_if(Condition::OWNER).of_type(Type::Actor(INVENTORY));
     class.function(Simulated, CHANGED_WEAPON, pass_on_changed_weapon);

@@ -105,7 +105,9 @@ pub(crate) mod dropped {
     }
 
     fn vanish(world: &mut World, me: ActorId, (): ()) {
-        world.get(me, THROWN).into_iter().for_each(|thrown| world.destroy(thrown));
+        if let Some(thrown) = world.get(me, THROWN) {
+            world.destroy(thrown);
+        }
         world.destroy(me);
     }
 }

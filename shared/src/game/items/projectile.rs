@@ -32,7 +32,7 @@ functions! {
 }
 
 pub(crate) fn declare(class: &mut ClassBuilder) {
-    class.is_abstract();
+    class.make_abstract();
     class.moves();
     class.default(actor::NET_PRIORITY, 2.0);
     class.var(SPEED, 0).of_type(Type::Int { min: 0, max: (Motion::MAX_SPEED / 2).into() });
@@ -71,7 +71,9 @@ pub(crate) fn declare_missile(class: &mut ClassBuilder) {
     class.function(Simulated, actor::DESTROYED, |world, me, ()| {
         let launcher = world.get(me, LAUNCHER);
         let waiting = launcher.filter(|id| world.get(*id, weapon::STATE) == WeaponState::Firing);
-        waiting.into_iter().for_each(|launcher| weapon::finish_shot(world, launcher));
+        if let Some(launcher) = waiting {
+            weapon::finish_shot(world, launcher);
+        }
     });
 }
 

@@ -82,7 +82,7 @@ functions! {
 }
 
 pub(crate) fn declare(class: &mut ClassBuilder) {
-    class.is_abstract();
+    class.make_abstract();
     class.var(GROUP, 0).replicated();
     class.var(MASS, 0.0).replicated();
     class.var(PRIORITY, 0).replicated();

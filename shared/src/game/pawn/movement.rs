@@ -12,7 +12,7 @@ const MAX_KNOCKBACK: i32 = 70;
 
 variables! {
     after actor::VARIABLES;
-    /// The velocity from being hit, in metres a tick. Walking has no inertia.
+    /// The velocity from being hit, as a distance a tick. Walking has no inertia.
     pub KNOCKBACK: Vec2 = "Knockback";
 }
 

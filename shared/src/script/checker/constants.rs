@@ -200,7 +200,9 @@ impl Checker<'_, '_> {
                 Value::Vector(at) => {
                     let (given, mut metres) =
                         (self.with_setting(ty.zero(), &ty, field)?, at.metres());
-                    metres.get_mut(index).into_iter().for_each(|axis| *axis = float(&given).into());
+                    if let Some(axis) = metres.get_mut(index) {
+                        *axis = float(&given).into();
+                    }
                     *at = vector(metres);
                 }
                 Value::List(items) => {

@@ -66,12 +66,12 @@ impl Checker<'_, '_> {
     /// The parents that tutorials expect, and that the arena has no use for.
     fn add_engine_parents(&mut self) {
         let info = ClassId::new(self.classes.len());
-        self.classes.add("Info", ClassId::ACTOR, |class| class.is_abstract());
+        self.classes.add("Info", ClassId::ACTOR, |class| class.make_abstract());
         self.classes.add("ReplicationInfo", info, |class| {
-            class.is_abstract();
+            class.make_abstract();
             class.default(actor::ALWAYS_RELEVANT, true);
         });
-        self.classes.add("Triggers", TOUCHABLE, |class| class.is_abstract());
+        self.classes.add("Triggers", TOUCHABLE, |class| class.make_abstract());
     }
 
     fn number(&mut self, name: &str, parent: ClassId) -> ClassId {

@@ -97,7 +97,9 @@ impl Frame<'_> {
                 // The floor is flat, so a Z is dropped.
                 Value::Vector(at) => {
                     let mut metres = at.metres();
-                    metres.get_mut(index).into_iter().for_each(|axis| *axis = float(&value).into());
+                    if let Some(axis) = metres.get_mut(index) {
+                        *axis = float(&value).into();
+                    }
                     return *at = vector(metres);
                 }
                 Value::List(items) => {

@@ -1,4 +1,4 @@
-//! Where the player's client finds its server.
+//! Where the player's client finds its server: in a room online, or inside the tab.
 
 use replab_shared::room::Request;
 use replab_shared::view::Scene;
@@ -6,7 +6,7 @@ use replab_shared::view::Scene;
 use crate::input::Intent;
 use crate::room::Status;
 
-pub trait Host {
+pub trait Venue {
     /// Runs one tick of the player's client, and returns its world.
     fn tick(&self, intent: Intent) -> Scene;
 
