@@ -31,6 +31,9 @@ const TOUCH_ACTIONS: [(&str, Action); 4] = [
     ("Wave", Action::Emote(Anim::Wave)),
 ];
 
+/// What the panels reach of a game that has started.
+type Started = (Rc<dyn Venue>, Rc<Input>);
+
 /// The page's state. It is a handle, to be copied into whatever needs it.
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -39,7 +42,7 @@ pub struct Session {
     pub rules: RwSignal<Rules>,
     /// None until we know.
     has_server: RwSignal<Option<bool>>,
-    game: StoredValue<Option<(Rc<dyn Venue>, Rc<Input>)>, LocalStorage>,
+    game: StoredValue<Option<Started>, LocalStorage>,
 }
 
 impl Session {

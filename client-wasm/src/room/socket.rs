@@ -33,10 +33,12 @@ pub enum Heard {
     Notice(Notice),
 }
 
+type Listener = Box<dyn Fn(&Socket, Heard)>;
+
 pub struct Socket {
     this: Weak<Self>,
     address: String,
-    hear: Box<dyn Fn(&Self, Heard)>,
+    hear: Listener,
     line: RefCell<Option<Line>>,
     status: RefCell<Status>,
     retry: Cell<Option<Timeout>>,
