@@ -142,7 +142,9 @@ test("three students vote once each, and the tally is hidden until the reveal", 
   const presenter = await startClass(t, server);
   const students = [];
   while (students.length < 3) students.push(await presenter.admit(t, server, PHONE));
+  await students[2].page.getByRole("link", { name: "More" }).tap();
   await presenter.page.getByRole("combobox", { name: "Lesson…" }).selectOption({ index: 1 });
+  await students[2].page.waitForFunction(() => document.querySelector(".ballot") && scrollY === 0);
   const choice = (student, index) => student.page.locator(".choices button").nth(index);
   const vote = async (student, index) => {
     await choice(student, index).tap();

@@ -97,7 +97,7 @@ test("work outlasts a reload and a look back, apart from the Lab and other lesso
   const fixed = start.replace("(bNetDirty)", "(!bNetOwner)");
   await editor.fill(fixed);
   await button(page, "Check").click();
-  await shows(page, "not applied");
+  await shows(page, "not running yet");
   await page.reload();
   await ready(page);
   assert.equal(await editor.inputValue(), fixed);

@@ -15,6 +15,8 @@ pub fn ballot(session: Session) -> View {
     });
     live(move || {
         let Some(poll) = poll.get() else { return View::default() };
+        // A phone may have been left at the settings below the game.
+        window().scroll_to_with_x_and_y(0.0, 0.0);
         let is_shown = RwSignal::new(true);
         let open = move || {
             el("button.primary.recall").text("Question").on_click(move || is_shown.set(true))

@@ -58,5 +58,6 @@ pub fn card(session: Session, room: &Room) -> View {
         el("details")
             .child(el("summary").text("Prediction switches"))
             .child(el("ul").child(switches)),
+        el("a.button.more").attr("href", "#top").text("Back to the game"),
     ])
 }

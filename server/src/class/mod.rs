@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
@@ -26,6 +26,7 @@ use crate::rooms::RoomCode;
 pub async fn start(
     State(app): State<Arc<App>>,
     Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
     body: String,
 ) -> Response {
     let code = if body.is_empty() {
@@ -41,7 +42,8 @@ pub async fn start(
         }
     };
     // Somebody on another machine has a working address already, and no need to know the others.
-    let addresses = if peer.is_this_machine { addresses_for_phones(app.address) } else { vec![] };
+    let is_local = peer.is_this_machine && !headers.contains_key("x-forwarded-for");
+    let addresses = if is_local { addresses_for_phones(app.address) } else { vec![] };
     let links: Vec<_> =
         addresses.iter().map(|at| format!("http://{at}/?room={}", code.as_str())).collect();
     if let Some(link) = links.first() {

@@ -87,12 +87,13 @@ impl Task {
             if inbox.is_closed() {
                 return;
             }
+            let started = Instant::now();
             // A packet acts only at a tick, so waking for each one would gain nothing.
             for _ in 0..inbox.len() {
                 let Ok(errand) = inbox.try_recv() else { break };
                 self.handle(errand);
             }
-            self.tick(due);
+            self.tick(due, started);
         }
         tracing::warn!(room = self.listing.code.as_str(), "a class's level was too heavy");
         self.lines.into_values().for_each(|line| line.end(Close::TooHeavy));
@@ -135,8 +136,7 @@ impl Task {
         });
     }
 
-    fn tick(&mut self, due: Instant) {
-        let started = Instant::now();
+    fn tick(&mut self, due: Instant, started: Instant) {
         self.notice_departures();
         let Self { room, lines, metrics, .. } = self;
         room.tick(&mut |socket, post| match (post, lines.get(&socket)) {

@@ -87,11 +87,13 @@ impl Room {
             && self.members.values().all(Member::is_bot)
     }
 
-    /// In a full room, the held place that would lapse first is given up.
+    /// In a full room, the newest of the held places is given up, so that somebody who takes
+    /// place after place pushes out only their own.
     pub(super) fn add_member(&mut self, key: Option<Text>) -> Result<ConnectionId, Ending> {
         if self.members.len() >= MAX_MEMBERS {
-            let absent = self.members.iter().filter_map(|(id, m)| Some((m.held_until()?, *id)));
-            let (_, id) = absent.min().ok_or(Ending::Full)?;
+            let absent =
+                self.members.iter().rev().find(|(_, member)| member.held_until().is_some());
+            let (&id, _) = absent.ok_or(Ending::Full)?;
             self.dismiss(id, Ending::Full);
         }
         let class = self.class.as_ref();

@@ -87,18 +87,22 @@ impl Room {
     pub fn request(&mut self, from: SocketId, request: Request) {
         let Some(&id) = self.sockets.get(&from) else { return };
         let Some(member) = self.members.get_mut(&id) else { return };
+        member.has_news |= !matches!(request, Request::Report(_));
         match request {
-            Request::Report(sight) => return self.take_report(id, sight),
+            Request::Report(sight) => self.take_report(id, sight),
             Request::OwnLag { ms } => member.own_lag_ms = ms.min(MAX_LAG_MS),
             Request::Rename(name) => self.server.rename(id, &name),
-            Request::Vote { poll, choice } => {
-                let open = self.class.as_mut().and_then(|class| class.poll.as_mut());
-                if let Some((open, key)) = open.zip(member.key.as_ref()) {
-                    open.vote(key, poll, choice);
-                }
-            }
+            Request::Vote { poll, choice } => self.vote(id, poll, choice),
         }
-        member.has_news = true;
+    }
+
+    fn vote(&mut self, id: ConnectionId, number: u32, choice: usize) {
+        let poll = self.class.as_mut().and_then(|class| class.poll.as_mut());
+        let Some((poll, key)) = poll.zip(self.members[&id].key.as_ref()) else { return };
+        poll.vote(key, number, choice);
+        poll.forget_absent_if_full(|key| {
+            self.members.values().any(|m| m.key.as_ref() == Some(key))
+        });
     }
 
     /// Notes how long a socket's ping took to be answered.

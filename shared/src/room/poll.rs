@@ -35,9 +35,15 @@ impl Poll {
     /// A later vote replaces an earlier one. `number` keeps a late vote out of the next poll.
     pub fn vote(&mut self, key: &Text, number: u32, choice: usize) {
         let is_valid = number == self.number && choice < self.question.choices.len();
-        let has_room = self.votes.len() < MAX_VOTERS || self.votes.contains_key(key);
-        if is_valid && has_room && !self.is_revealed {
+        if is_valid && !self.is_revealed {
             self.votes.insert(key.clone(), choice);
+        }
+    }
+
+    /// Only somebody who makes up key after key gives a poll so many votes.
+    pub fn forget_absent_if_full(&mut self, is_present: impl Fn(&Text) -> bool) {
+        if self.votes.len() > MAX_VOTERS {
+            self.votes.retain(|key, _| is_present(key));
         }
     }
 

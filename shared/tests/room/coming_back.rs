@@ -80,8 +80,9 @@ fn a_full_room_gives_up_a_held_place_before_it_refuses_anybody() {
     let sockets: Vec<_> = keys.iter().map(|key| room.join(Some(key)).unwrap()).collect();
     assert_eq!(room.join(Some("late")), Err(Ending::Full));
     room.leave(sockets[7], Departure::Lost);
-    assert!(room.join(Some("late")).is_ok());
-    assert_eq!(room.join(Some("7")), Err(Ending::Full));
+    room.leave(sockets[200], Departure::Lost);
+    assert!(room.join(Some("late")).is_ok() && room.join(Some("7")).is_ok());
+    assert_eq!(room.join(Some("200")), Err(Ending::Full));
 }
 
 #[test]

@@ -58,3 +58,18 @@ fn votes_that_are_stale_out_of_range_late_or_from_the_removed_do_not_count() {
     class.request(late, Request::Vote { poll, choice: 1 });
     assert_eq!(reveal(&mut class), [0, 0, 0]);
 }
+
+#[test]
+fn votes_from_endless_made_up_keys_do_not_shut_out_a_real_student() {
+    let mut class = Class::open(FLOOR);
+    let ada = class.join("Ada");
+    let poll = ask(&mut class);
+    for key in 0..1000 {
+        let socket = class.room.join(Some(&key.to_string())).unwrap();
+        class.room.request(socket, Request::Vote { poll, choice: 0 });
+        class.leave(socket, Departure::Misconduct);
+    }
+    class.request(ada, Request::Vote { poll, choice: 1 });
+    let tally = reveal(&mut class);
+    assert!(tally[0] <= 2 * MAX_MEMBERS && tally[1] == 1, "{tally:?}");
+}

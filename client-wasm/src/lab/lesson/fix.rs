@@ -88,7 +88,8 @@ fn goals(tutor: Tutor, task: &Task, verdict: Option<Result<Verdict, String>>) ->
     let remarks = [
         (
             typed.iter().flatten().any(|typed| !desk.text().contains(typed)),
-            "You have typed changes that are not applied. Press Apply, and check again.",
+            "What you typed is not running yet. Mend any error that the editor shows, press Apply, \
+             and check again.",
         ),
         (
             verdict.left_out_changes,
