@@ -1,6 +1,6 @@
 //! Builds the page's elements, and keeps them in step with Leptos's signals.
 //!
-//! Leptos's own `view!` gives every element a type and code of its own, which made a sixth of the
+//! Leptos's own `view!` gives every element a type and code of its own, which makes for a large
 //! download. Here all elements are one type, [`View`], and every closure is boxed.
 
 mod region;
