@@ -146,7 +146,7 @@ pub(super) fn read(node: Node, goal: Option<Node>, setting: &Setting) -> Reading
 }
 
 fn words(node: Node, most_bytes: usize) -> Reading<String> {
-    let text = node.text()?.replace("\r\n", "\n");
+    let text = node.text()?;
     if text.trim().is_empty() || text.len() > most_bytes {
         return Err(node.fault(format!("`{}` has 1 to {most_bytes} bytes of text", node.key)));
     }
@@ -241,14 +241,14 @@ fn edited(start: &str, edits: Node) -> Reading<String> {
     for mut table in counted(edits, 1, MAX_ITEMS)? {
         let [old, new] = table.only(["replace", "with"])?;
         let (old, new) = (table.required(old, "replace")?, table.required(new, "with")?);
-        let [old_text, new_text] = [old.text()?, new.text()?].map(|t| t.replace("\r\n", "\n"));
-        let count = text.matches(&old_text).count();
+        let (old_text, new_text) = (old.text()?, new.text()?);
+        let count = text.matches(old_text).count();
         if count != 1 {
             let cause =
                 format!("the text to replace must be in the scenario once, not {count} times");
             return Err(old.fault(cause));
         }
-        text = text.replace(&old_text, &new_text);
+        text = text.replace(old_text, new_text);
     }
     Ok(text)
 }

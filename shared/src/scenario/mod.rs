@@ -44,6 +44,8 @@ impl Scenario {
     }
 
     fn read(text: &str, files: scripts::Files, may_teach: bool) -> Result<Self, ScenarioError> {
+        // TOML leaves them as they are inside a string of several lines, such as a script.
+        let text = &*text.replace("\r\n", "\n");
         let whole = may_teach.then_some(text);
         let (scenario, warnings) = document::read(text, |top| read::scenario(top, files, whole))?;
         let warnings = warnings.into_iter().map(|warning| warning.locate(text)).collect();

@@ -27,9 +27,11 @@ impl<'a> Scripts<'a> {
     pub fn read(node: Node<'a>, built_in: &Arc<Classes>, files: Files) -> Reading<Self> {
         let nodes = node.list().unwrap_or_else(|_| vec![node]);
         let source = |node: &Node| match file_name(node) {
-            Some(name) => files(name).map(Text::from).map_err(|cause| {
-                node.fault(format!("cannot read `{}`: {cause}", name.escape_debug()))
-            }),
+            Some(name) => {
+                files(name).map(|text| text.replace("\r\n", "\n").into()).map_err(|cause| {
+                    node.fault(format!("cannot read `{}`: {cause}", name.escape_debug()))
+                })
+            }
             None => node.text().map(Text::from),
         };
         let sources: Vec<_> =

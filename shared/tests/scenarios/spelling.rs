@@ -18,6 +18,13 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
+fn crlf_inside_a_script_changes_nothing_either() {
+    let text =
+        "client = [{ name = 'A' }]\nscript = '''\nclass Lamp extends Actor;\n\nvar int Watts;\n'''";
+    assert_eq!(run(&text.replace('\n', "\r\n")), run(text));
+}
+
+#[test]
 fn any_letter_case_gives_the_same_result() {
     let windows = format!("\u{feff}{}", LATECOMER.to_uppercase().replace('\n', "\r\n"));
     for typed in [LATECOMER.to_uppercase(), LATECOMER.to_lowercase(), windows] {
