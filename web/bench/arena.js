@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { test } from "node:test";
 import { join } from "../tests/support/player.js";
 import { REPLAB, serve } from "../tests/support/servers.js";
+import { stopwatch } from "./stopwatch.js";
 
 const PLAYERS = 64;
 const SECONDS = 15;
@@ -23,26 +24,33 @@ test("the arena: a crowd among fountains", async (t) => {
   const address = await serve(t, "fountains");
   const player = await join(t, address, { viewport: { width: 1000, height: 640 } });
   await player.page.evaluate(countFramesAndDrawNothing);
-  const bots = spawn(REPLAB, ["bots", "--url", address, "--count", PLAYERS - 1, "--seconds", 600]);
+  const bots = spawn(REPLAB, [
+    "bots",
+    "--light",
+    "--url",
+    address,
+    "--count",
+    PLAYERS - 1,
+    "--seconds",
+    600,
+  ]);
   t.after(() => bots.kill());
   const pawns = (actors) => Object.values(actors).filter((actor) => actor.Class === "Pawn");
   await player.sees("everybody", (actors) => pawns(actors).length === PLAYERS);
 
-  const devtools = await player.page.context().newCDPSession(player.page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const read = async () => {
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    const frames = await player.page.evaluate("framesDrawn");
-    return { frames, ...Object.fromEntries(metrics.map(({ name, value }) => [name, value])) };
-  };
+  const readTime = await stopwatch(player.page);
+  const read = async () => ({
+    ...(await readTime()),
+    frames: await player.page.evaluate("framesDrawn"),
+  });
   const before = await read();
   await player.page.waitForTimeout(SECONDS * 1000);
   const after = await read();
 
   const frames = after.frames - before.frames;
   t.diagnostic(`${(frames / SECONDS).toFixed(0)} frames a second`);
-  for (const name of ["TaskDuration", "ScriptDuration"]) {
-    const ms = (after[name] - before[name]) * 1000;
+  for (const name of ["own", "all"]) {
+    const ms = after[name] - before[name];
     t.diagnostic(`${name}: ${(ms / frames).toFixed(2)} ms of CPU a frame`);
   }
 });

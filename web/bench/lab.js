@@ -7,6 +7,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { openLab } from "../tests/support/lab.js";
 import { REPLAB, hostStatically } from "../tests/support/servers.js";
+import { stopwatch } from "./stopwatch.js";
 
 const MINUTE = 60 * 30;
 const level = (name) => readFileSync(new URL(`../../shared/levels/${name}.toml`, import.meta.url));
@@ -20,20 +21,8 @@ function spread(times) {
   return `median ${at(0.5).toFixed(1)}, 95% ${at(0.95).toFixed(1)}, worst ${at(1).toFixed(1)} ms`;
 }
 
-/** Returns a function that tells how long the page's script, style and layout took over some work. */
-async function stopwatch(page) {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
-  const read = async () => {
-    const { metrics } = await devtools.send("Performance.getMetrics");
-    return metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  };
-  return async (work, argument) => {
-    const before = await read();
-    await page.evaluate(work, argument);
-    return (await read()) - before;
-  };
-}
+/** Runs in the page. What a timer runs counts as script, and what DevTools runs does not. */
+const oneFrame = () => new Promise((done) => setTimeout(() => done(window.rig.frame())));
 
 async function scrubAndDraw(tick) {
   const slider = document.querySelector('[aria-label="Tick"]');
@@ -51,17 +40,24 @@ for (const [name, text] of Object.entries(SCENARIOS)) {
     await lab.tab("Compare");
     await lab.step(150);
     await lab.press("Run");
-    const time = await stopwatch(lab.page);
+    const read = await stopwatch(lab.page);
+    const time = async (work, argument) => {
+      const before = await read();
+      await lab.page.evaluate(work, argument);
+      const after = await read();
+      return { own: after.own - before.own, all: after.all - before.all };
+    };
     const frames = [];
-    while (frames.length < 240) frames.push(await time(() => window.rig.frame()));
-    t.diagnostic(`a frame at full speed: ${spread(frames)}`);
+    while (frames.length < 240) frames.push(await time(oneFrame));
+    t.diagnostic(`a frame at full speed, own work: ${spread(frames.map(({ own }) => own))}`);
+    t.diagnostic(`the same, whole main thread: ${spread(frames.map(({ all }) => all))}`);
 
     await lab.scrubTo(10 * MINUTE - 1);
     const scrubs = [];
     while (scrubs.length < 60) {
       scrubs.push(await time(scrubAndDraw, (scrubs.length * 7919 + 101) % (10 * MINUTE)));
     }
-    t.diagnostic(`a scrub: ${spread(scrubs)}`);
+    t.diagnostic(`a scrub: ${spread(scrubs.map(({ all }) => all))}`);
 
     const sizes = [];
     for (let minutes = 10; minutes <= 60; minutes += 10) {

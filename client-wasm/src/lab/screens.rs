@@ -6,8 +6,8 @@ use replab_shared::view::{Point, Shape, Thing};
 
 use crate::render::{Camera, Pane, Stage};
 
-/// After a jump in time, this many ticks are shown to the panes again.
-const LEAD_IN_TICKS: u32 = 45;
+/// After a jump in time, this many ticks are shown to the panes again. It is a spark's life.
+const LEAD_IN_TICKS: u32 = 30;
 const MARGIN_METRES: f32 = 0.3;
 /// In CSS pixels to the metre.
 const SCALES: std::ops::RangeInclusive<f32> = 0.2..=120.0;

@@ -13,7 +13,7 @@ use crate::{Scenario, ScenarioError, TICKS_PER_SECOND};
 pub const KEPT_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
 /// A run that traces more than this in ten minutes is remembered for less.
 const KEPT_ENTRIES: usize = 500_000;
-const TICKS_PER_CHECKPOINT: u32 = 90;
+const TICKS_PER_CHECKPOINT: u32 = 45;
 /// Beyond this many actors over all machines, checkpoints are spaced out to bound their memory.
 const ACTORS_PER_CHECKPOINT: usize = 600;
 
