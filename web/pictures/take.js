@@ -59,7 +59,7 @@ test("the arena", async (t) => {
   const burning = (actors) => Object.values(actors).filter((actor) => actor.bActive);
   await player.sees("some emitters", (actors) => burning(actors).length > 2);
   await player.page.keyboard.press("KeyF");
-  await player.page.waitForTimeout(1500);
+  await player.sees("itself unhurt", (actors) => actors[player.name].Health === 100);
   await player.page.screenshot({ path: inDocs("arena.png") });
 });
 
