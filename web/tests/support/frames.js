@@ -15,7 +15,10 @@ export function installRig() {
   window.requestAnimationFrame = (callback) => {
     waiting.push(callback);
     const next = () => request(() => stopped || runFrame());
-    return restMs ? setTimeout(next, restMs) : next();
+    if (!restMs) return next();
+    setTimeout(next, restMs);
+    // miniquad cancels what this returns, and a timer's number may be that of Playwright's own frame.
+    return 0;
   };
   performance.now = () => frozenAt ?? realNow();
 
