@@ -31,36 +31,28 @@ impl Motion {
     }
 }
 
-/// One actor's motion, as the ticks at which it did something other than carry on.
-#[derive(Clone, Default)]
-struct Track {
-    /// Apart from the rest, since it answers most questions.
-    newest: Option<(u32, Motion)>,
-    /// Oldest first. There is at most one a tick, so `HISTORY_TICKS` of them reach far enough.
-    older: VecDeque<(u32, Motion)>,
-    is_recent: bool,
+/// A tick at which an actor did something other than carry on.
+#[derive(Clone, Copy)]
+struct Keyframe {
+    since: u32,
+    motion: Motion,
+    /// The number of the actor's keyframe before this one.
+    earlier: Option<u32>,
 }
 
-impl Track {
-    fn at(&self, tick: u32) -> Option<Motion> {
-        let mut keyframes = self.newest.iter().chain(self.older.iter().rev());
-        let (since, motion) = keyframes.find(|(since, _)| *since <= tick)?;
-        Some(motion.after(tick - since))
-    }
-
-    fn add(&mut self, tick: u32, motion: Motion) {
-        if self.older.len() == HISTORY_TICKS as usize {
-            self.older.pop_front();
-        }
-        if let Some(previous) = self.newest.replace((tick, motion)) {
-            self.older.push_back(previous);
-        }
-    }
+#[derive(Clone, Copy, Default)]
+struct Track {
+    newest: Option<Keyframe>,
+    is_recent: bool,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Tracks {
     by_slot: Vec<Track>,
+    /// All actors' older keyframes, each with the tick that replaced it, in that order.
+    replaced: VecDeque<(u32, Keyframe)>,
+    /// The number of `replaced[0]`.
+    first_number: u32,
     /// The slots with a keyframe within the history, so that idle actors cost nothing.
     recent: Vec<usize>,
     /// The last tick at which anything moved or turned.
@@ -69,13 +61,19 @@ pub(crate) struct Tracks {
 
 impl Tracks {
     pub fn at(&self, slot: usize, tick: u32) -> Option<Motion> {
-        self.by_slot.get(slot)?.at(tick)
+        let mut keyframe = self.by_slot.get(slot)?.newest.as_ref()?;
+        while keyframe.since > tick {
+            let index = keyframe.earlier?.wrapping_sub(self.first_number);
+            keyframe = &self.replaced.get(index as usize)?.1;
+        }
+        Some(keyframe.motion.after(tick - keyframe.since))
     }
 
     /// The slots that may not have carried on as they were going at `tick`.
     pub fn changed_since(&self, tick: u32) -> impl Iterator<Item = usize> {
-        let changed =
-            move |slot: &usize| self.by_slot[*slot].newest.is_some_and(|(since, _)| since > tick);
+        let changed = move |slot: &usize| {
+            self.by_slot[*slot].newest.is_some_and(|newest| newest.since > tick)
+        };
         self.recent.iter().copied().filter(changed)
     }
 
@@ -84,17 +82,13 @@ impl Tracks {
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, Track::default());
         }
-        let track = &mut self.by_slot[slot];
-        let expected = track.at(tick);
+        let expected = self.at(slot, tick);
         let moved = expected.map_or(Vec2::ZERO, |expected| at - expected.at + expected.velocity);
         let is_steady = every_tick && moved.is_within(Motion::MAX_SPEED, Vec2::ZERO);
         let motion = Motion { at, velocity: if is_steady { moved } else { Vec2::ZERO }, aim };
         let is_moving = motion.velocity != Vec2::ZERO;
         if expected != Some(motion) {
-            track.add(tick, motion);
-            if !std::mem::replace(&mut track.is_recent, true) {
-                self.recent.push(slot);
-            }
+            self.add(slot, tick, motion);
         }
         if is_moving || expected != Some(motion) {
             self.last_activity = tick;
@@ -102,18 +96,32 @@ impl Tracks {
         is_moving
     }
 
-    pub fn forget(&mut self, slot: usize) {
-        if let Some(track) = self.by_slot.get_mut(slot) {
-            track.newest = None;
-            track.older.clear();
+    fn add(&mut self, slot: usize, tick: u32, motion: Motion) {
+        let track = &mut self.by_slot[slot];
+        let earlier =
+            track.newest.map(|_| self.first_number.wrapping_add(self.replaced.len() as u32));
+        let previous = track.newest.replace(Keyframe { since: tick, motion, earlier });
+        self.replaced.extend(previous.map(|keyframe| (tick, keyframe)));
+        if !std::mem::replace(&mut track.is_recent, true) {
+            self.recent.push(slot);
         }
     }
 
-    /// Stops looking at the tracks that have been quiet for the whole history.
+    pub fn forget(&mut self, slot: usize) {
+        if let Some(track) = self.by_slot.get_mut(slot) {
+            track.newest = None;
+        }
+    }
+
+    /// Drops what the history no longer reaches, and stops looking at tracks that are quiet in it.
     pub fn retire(&mut self, tick: u32) {
+        while self.replaced.pop_front_if(|(until, _)| *until + HISTORY_TICKS <= tick).is_some() {
+            self.first_number = self.first_number.wrapping_add(1);
+        }
         self.recent.retain(|slot| {
             let track = &mut self.by_slot[*slot];
-            track.is_recent = track.newest.is_some_and(|(since, _)| since + HISTORY_TICKS > tick);
+            track.is_recent =
+                track.newest.is_some_and(|newest| newest.since + HISTORY_TICKS > tick);
             track.is_recent
         });
     }

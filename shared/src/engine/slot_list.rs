@@ -5,7 +5,7 @@
 
 /// Most lists fit inline, which saves following a pointer into memory that has gone cold.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct SlotList(smallvec::SmallVec<[u16; 128]>);
+pub(crate) struct SlotList(smallvec::SmallVec<[u16; 96]>);
 
 impl SlotList {
     pub fn len(&self) -> usize {
@@ -39,6 +39,21 @@ impl SlotList {
     /// Returns whether it was a member.
     pub fn remove(&mut self, slot: usize) -> bool {
         self.rank(slot).map(|rank| self.0.remove(rank)).is_some()
+    }
+
+    pub fn toggle(&mut self, slot: usize) {
+        match self.0.binary_search(&(slot as u16)) {
+            Ok(rank) => _ = self.0.remove(rank),
+            Err(rank) => self.0.insert(rank, slot as u16),
+        }
+    }
+
+    /// Adds a list with which it has no member in common.
+    pub fn merge(&mut self, other: &Self) {
+        if !other.is_empty() {
+            self.0.extend_from_slice(&other.0);
+            self.0.sort();
+        }
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {

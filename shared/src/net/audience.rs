@@ -22,9 +22,10 @@ pub(super) struct Audience {
     by_slot: Vec<Reach>,
     /// Copied when it changes, so that a client can tell what did from the set that it last saw.
     pub everybody: Arc<BitSet>,
+    /// A destroyed one stays, for the clients that have yet to notice that it has gone.
     pub movers: BitSet,
     /// The movers that are relevant to everybody.
-    pub common_movers: Arc<SlotList>,
+    pub common_movers: SlotList,
     /// (pawn, slot), for the owned actors that are not relevant to everybody anyway.
     owned: BTreeSet<(ActorId, usize)>,
     /// For each actor that is culled by distance: whose location counts, and the range.
@@ -57,7 +58,6 @@ impl Audience {
         if self.everybody.contains(slot) {
             Arc::make_mut(&mut self.everybody).remove(slot);
         }
-        self.movers.remove(slot);
         self.ranged.remove(&slot);
         if let Some(owner) = self.reach(slot).owner {
             self.owned.remove(&(owner, slot));
@@ -68,6 +68,7 @@ impl Audience {
     pub fn refresh(&mut self, id: ActorId, world: &World) -> bool {
         let slot = id.slot();
         self.remove(slot);
+        self.movers.remove(slot);
         self.movers.insert_if(slot, world.class_of(id).moves);
         let has_own_rule = |id| {
             world.get(id, actor::ALWAYS_RELEVANT) || world.get(id, actor::ONLY_RELEVANT_TO_OWNER)
@@ -101,11 +102,8 @@ impl Audience {
 
     /// Brings `common_movers` up to date, after actors have been filed or removed.
     pub fn list_common_movers(&mut self) {
-        let common: SlotList =
+        self.common_movers =
             self.movers.iter().filter(|slot| self.everybody.contains(*slot)).collect();
-        if common != *self.common_movers {
-            self.common_movers = Arc::new(common);
-        }
     }
 
     /// Notes where the actors that are culled by distance are now.

@@ -1,12 +1,14 @@
-//! What one client has of one actor.
+//! What one client has of one actor, for as long as that is not simply the actor's shadow.
 //!
 //! Variables are compared with what was last *sent*, not with what was last acknowledged: a
 //! client that got the 1 of 0, 1, 0 must be sent the second 0 even if the 1 was never
 //! acknowledged. A value goes out once. If that packet turns out to be lost, it goes out in every
 //! packet until one is acknowledged.
 
+use super::record::Record;
+use super::shadow::Shadow;
 use crate::engine::trace::{Entry, Kind, Ticket};
-use crate::engine::{Actor, ActorId, ClassId, Mask, Text, Value, World, slots};
+use crate::engine::{ActorId, ClassId, Mask, Text, Value, World};
 use crate::wire::{Carried, UpdateWriter};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,19 +27,12 @@ pub(super) struct Channel {
     /// Assigned on the server since this channel last compared them.
     unchecked: Mask,
     unacknowledged: Mask,
-    ever_sent: Mask,
-    /// The last value sent of each of those, by rising slot.
-    sent: Vec<Carried>,
+    sent: Record,
     /// The last tick at which a value in `sent` was replaced.
     last_news: u32,
     pub is_resending: bool,
     /// When it started waiting for room in a packet, if it is waiting.
     pub due_since: Option<u32>,
-}
-
-/// What a client has of an actor before it is sent anything.
-pub(super) fn starting_values<'a>(actor: &'a Actor, world: &'a World) -> &'a [Value] {
-    if world.is_placed(actor.id) { &actor.initial } else { &world.classes()[actor.class].defaults }
 }
 
 impl Channel {
@@ -48,19 +43,22 @@ impl Channel {
             stage: Stage::Opening(None),
             unchecked: 0,
             unacknowledged: 0,
-            ever_sent: 0,
-            sent: Vec::new(),
+            sent: Record::default(),
             last_news: 0,
             is_resending: false,
             due_since: None,
         }
     }
 
-    /// Becomes a new channel, but keeps its memory and its place in the queue.
+    /// For a client that was up to date with the actor until this tick.
+    pub fn resume(shadow: &Shadow, now: u32) -> Self {
+        let sent = shadow.before_tick(now).clone();
+        Self { stage: Stage::Open, sent, ..Self::open(shadow.id, shadow.class) }
+    }
+
+    /// Becomes a new channel, but keeps its place in the queue.
     pub fn reopen(&mut self, id: ActorId, class: ClassId) {
-        let mut sent = std::mem::take(&mut self.sent);
-        sent.clear();
-        *self = Self { sent, due_since: self.due_since, ..Self::open(id, class) };
+        *self = Self { due_since: self.due_since, ..Self::open(id, class) };
     }
 
     pub fn close(&mut self) {
@@ -75,62 +73,59 @@ impl Channel {
         self.unchecked |= variables;
     }
 
-    /// Reads what is about to be needed. A crowd's channels do not fit in the processor's cache, and
-    /// a loop that does little else waits for many of them at once.
-    pub fn warm(&self) {
-        let slot = (self.unchecked | self.unacknowledged | 1 << (Mask::BITS - 1)).trailing_zeros();
-        let sent = self.sent.get(self.rank(slot as usize));
-        std::hint::black_box((self.stage, self.due_since, sent.map(|sent| sent.first_sent)));
+    /// Whether it has nothing to send, and waits for no acknowledgement.
+    pub fn is_quiet(&self) -> bool {
+        self.stage == Stage::Open && self.unacknowledged == 0 && self.due_since.is_none()
+    }
+
+    /// Whether the shadow says all that it does.
+    pub fn is_needless(&self, shadow: &Shadow, world: &World) -> bool {
+        self.is_quiet() && shadow.stood_for(&self.sent, world)
     }
 
     /// Takes the actor's current values. Returns whether there is now something to send.
-    pub fn check(&mut self, world: &World, is_owner: bool) -> bool {
+    pub fn check(&mut self, shadow: &Shadow, is_owner: bool, world: &World) -> bool {
         let is_initial = self.stage == Stage::Opening(None);
         let mut has_news = is_initial || self.stage == Stage::Closing(None);
         if let Stage::Opening(first_sent) | Stage::Closing(first_sent) = &mut self.stage {
             first_sent.get_or_insert(world.tick);
         }
-        if let Some(actor) = world.actor(self.id).filter(|_| !self.is_closing()) {
-            let class = &world.classes()[self.class];
-            let start = starting_values(actor, world);
-            let candidates = self.unchecked & class.replicated(is_initial, is_owner);
-            self.unchecked = 0;
-            for slot in slots(candidates) {
-                has_news |= self.take(slot, &actor.values[slot], &start[slot], world.tick);
+        if !self.is_closing() {
+            let replicated = world.classes()[self.class].replicated(is_initial, is_owner);
+            let variables = std::mem::take(&mut self.unchecked) & replicated;
+            let news = self.take(variables, is_initial, shadow, world);
+            if news != 0 {
+                self.unacknowledged |= news;
+                (self.last_news, has_news) = (world.tick, true);
             }
         }
         has_news || self.is_resending
     }
 
-    /// Where a variable is in `sent`, or would go.
-    fn rank(&self, slot: usize) -> usize {
-        (self.ever_sent & ((1 << slot) - 1)).count_ones() as usize
-    }
-
-    fn take(&mut self, slot: usize, value: &Value, start: &Value, now: u32) -> bool {
-        let (rank, was_sent) = (self.rank(slot), self.ever_sent >> slot & 1 == 1);
-        if value == if was_sent { &self.sent[rank].value } else { start } {
-            return false;
-        }
-        let sent = Carried { slot, first_sent: now, value: value.clone() };
-        if was_sent {
-            self.sent[rank] = sent;
+    /// Returns the variables that were news. Most often the shadow has the answer ready.
+    fn take(&mut self, variables: Mask, is_initial: bool, shadow: &Shadow, world: &World) -> Mask {
+        let ready = if is_initial {
+            shadow.first_update(variables, world)
         } else {
-            self.sent.insert(rank, sent);
+            shadow.update_for(&self.sent, variables, world)
+        };
+        if let Some((sent, news)) = ready {
+            self.sent = sent;
+            return news;
         }
-        self.ever_sent |= 1 << slot;
-        self.unacknowledged |= 1 << slot;
-        self.last_news = now;
-        true
+        world.actor(self.id).map_or(0, |actor| self.sent.take(variables, actor, world))
     }
 
     /// Highest slot first.
-    fn owed(&self) -> impl Iterator<Item = &Carried> + Clone {
+    fn owed(&self) -> impl Iterator<Item = Carried<&Value>> + Clone {
+        // A shadow's values are older than the channel that starts from them.
+        let opened = if let Stage::Opening(Some(tick)) = self.stage { tick } else { 0 };
         let mut rest = self.unacknowledged;
         std::iter::from_fn(move || {
             let slot = rest.checked_ilog2()? as usize;
             rest ^= 1 << slot;
-            Some(&self.sent[self.rank(slot)])
+            let Carried { first_sent, value, .. } = self.sent.get(slot)?;
+            Some(Carried { slot, first_sent: opened.max(*first_sent), value })
         })
     }
 
@@ -150,11 +145,7 @@ impl Channel {
         self.unacknowledged &= !self.carried_at(sent_at);
         match self.stage {
             Stage::Opening(Some(first_sent)) if first_sent <= sent_at => self.stage = Stage::Open,
-            Stage::Closing(Some(first_sent)) if first_sent <= sent_at => {
-                // Repeats of the close may still be in flight, and must not finish it again.
-                self.close();
-                return true;
-            }
+            Stage::Closing(Some(first_sent)) if first_sent <= sent_at => return true,
             _ => {}
         }
         self.is_resending &= self.unacknowledged != 0 || self.stage != Stage::Open;
@@ -192,7 +183,7 @@ impl Channel {
         };
         entries.extend(self.owed().map(|sent| {
             let variable = &class.variables[sent.slot];
-            let value = world.show(&variable.ty, &sent.value);
+            let value = world.show(&variable.ty, sent.value);
             Entry { value, ..carry(&variable.name, Ticket::Variable(sent.first_sent)) }
         }));
         entries.into_iter().for_each(|entry| _ = world.trace.record(entry));

@@ -3,8 +3,8 @@
 //! Clients with the same baseline need the same bits for each actor. If they also see the same
 //! actors, they need the same stream, and it is only copied.
 
-use std::sync::Arc;
-
+use super::audience::Audience;
+use super::baseline::Baseline;
 use crate::engine::{HISTORY_TICKS, SlotList, World};
 use crate::wire::{BitWriter, MotionDeltas};
 
@@ -13,14 +13,19 @@ struct ForBaseline {
     /// The tick that the rest was encoded for.
     tick: Option<u32>,
     deltas: MotionDeltas,
-    /// The last stream that was written, and the actors seen at the baseline and now.
+    /// The last stream for a client that sees only the common movers, and which of those had
+    /// crossed since its baseline.
     stream: BitWriter,
-    stream_is_for: Option<[Arc<SlotList>; 2]>,
+    stream_is_for: Option<SlotList>,
 }
 
-/// Indexed by the baseline's age.
 #[derive(Default)]
-pub(super) struct MotionCache(Vec<ForBaseline>);
+pub(super) struct MotionCache {
+    by_age: Vec<ForBaseline>,
+    /// These serve each client in turn.
+    seen: SlotList,
+    crossed: SlotList,
+}
 
 /// A copy starts empty: nothing in a cache outlives its tick.
 impl Clone for MotionCache {
@@ -30,31 +35,33 @@ impl Clone for MotionCache {
 }
 
 impl MotionCache {
-    /// `seen` is the moving actors that the client saw `age` ticks ago, and those it sees now.
-    /// Only if those are the common ones is another client likely to need the same stream.
+    /// `particular` is what is relevant to the client besides what is to everybody.
     pub fn write(
         &mut self,
         out: &mut BitWriter,
-        age: u32,
-        seen: [&Arc<SlotList>; 2],
-        is_common: bool,
+        baseline: &Baseline,
+        particular: &SlotList,
+        audience: &Audience,
         world: &World,
     ) {
-        self.0.resize_with(HISTORY_TICKS as usize + 1, ForBaseline::default);
-        let cached = &mut self.0[age as usize];
+        let Self { by_age, seen, crossed } = self;
+        by_age.resize_with(HISTORY_TICKS as usize + 1, ForBaseline::default);
+        let cached = &mut by_age[baseline.tick.map_or(0, |tick| world.tick - tick) as usize];
         if cached.tick.replace(world.tick) != Some(world.tick) {
-            cached.deltas.encode(world, (age > 0).then(|| world.tick - age));
+            cached.deltas.encode(world, baseline.tick);
             cached.stream_is_for = None;
         }
-        let is_same =
-            |[a, b]: &[Arc<SlotList>; 2]| Arc::ptr_eq(a, seen[0]) && Arc::ptr_eq(b, seen[1]);
-        if !is_common {
-            return cached.deltas.write(out, seen[0], seen[1], world);
+        baseline.list_crossed(crossed);
+        seen.copy_from(particular);
+        seen.retain(|slot| audience.movers.contains(slot));
+        if !seen.is_empty() {
+            seen.merge(&audience.common_movers);
+            return cached.deltas.write(out, seen, crossed, world);
         }
-        if !cached.stream_is_for.as_ref().is_some_and(is_same) {
+        if cached.stream_is_for.as_ref() != Some(crossed) {
             cached.stream.clear();
-            cached.deltas.write(&mut cached.stream, seen[0], seen[1], world);
-            cached.stream_is_for = Some(seen.map(Arc::clone));
+            cached.deltas.write(&mut cached.stream, &audience.common_movers, crossed, world);
+            cached.stream_is_for = Some(crossed.clone());
         }
         out.append(&cached.stream);
     }

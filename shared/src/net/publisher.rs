@@ -2,9 +2,9 @@
 //! what is due to be checked, and whom it concerns. It visits changed actors only.
 
 use super::audience::Audience;
-use super::channel::starting_values;
 use super::motion_cache::MotionCache;
 use super::relevancy::Turnover;
+use super::shadow::Shadow;
 use crate::engine::actor::{self, Role};
 use crate::engine::{
     ActorId, BitSet, Change, ClassId, Field, Mask, SlotList, TICKS_PER_SECOND, Vec2, World,
@@ -18,10 +18,6 @@ struct Schedule {
     id: Option<ActorId>,
     /// Assigned since the actor was last checked.
     assigned: Mask,
-    /// The replicated ones of those, when it was last checked.
-    checked: Mask,
-    /// The only variables that can differ from what a client starts with.
-    ever_assigned: Mask,
     /// The ticks between two checks.
     period: u32,
     next_check: u32,
@@ -42,6 +38,8 @@ pub(crate) struct Publisher {
     /// The slots of the pawns that changed other than by moving, or whose items did.
     pub(super) owner_state_changed: BitSet,
     schedules: Vec<Schedule>,
+    /// By slot. One outlasts its actor, whose channels have yet to be closed.
+    shadows: Vec<Shadow>,
     /// Changed, or still moving, and waiting for their `NetUpdateFrequency`.
     waiting: Vec<ActorId>,
 }
@@ -69,16 +67,14 @@ impl Publisher {
         world.tracks.retire(world.tick);
     }
 
-    /// This tick's assignments, by slot, to the actors that are relevant to everybody or are among
-    /// `particular`.
-    pub(super) fn checked(&self, particular: &SlotList) -> impl Iterator<Item = (usize, Mask)> {
-        let particular = particular.iter().filter(|slot| self.checked_particular.contains(*slot));
-        let slots = self.checked_common.iter().copied().chain(particular);
-        slots.map(|slot| (slot, self.schedules[slot].checked))
+    pub(super) fn shadow(&self, slot: usize) -> &Shadow {
+        &self.shadows[slot]
     }
 
-    pub(super) fn ever_assigned(&self, slot: usize) -> Mask {
-        self.schedules[slot].ever_assigned
+    /// The actors checked in this tick that are relevant to everybody or are among `particular`.
+    pub(super) fn checked(&self, particular: &SlotList) -> impl Iterator<Item = &Shadow> {
+        let particular = particular.iter().filter(|slot| self.checked_particular.contains(*slot));
+        self.checked_common.iter().copied().chain(particular).map(|slot| &self.shadows[slot])
     }
 
     /// How far a pawn has moved since the motion stream last sampled it.
@@ -93,6 +89,7 @@ impl Publisher {
     fn note(&mut self, world: &mut World, change: &Change) -> bool {
         let (id, slot) = (change.id, change.id.slot());
         self.schedules.resize(self.schedules.len().max(slot + 1), Schedule::default());
+        self.shadows.resize_with(self.schedules.len(), Shadow::vacant);
         let is_new = self.schedules[slot].id != Some(id);
         let Some(actor) = world.actor(id) else {
             self.forget(id, world);
@@ -100,13 +97,11 @@ impl Publisher {
         };
         let class = world.class_of(id);
         if is_new {
-            let pairs = actor.values.iter().zip(starting_values(actor, world));
-            let ever_assigned =
-                pairs.rfold(0, |mask, (now, start)| mask << 1 | Mask::from(now != start));
-            self.schedules[slot] = Schedule { id: Some(id), ever_assigned, ..Schedule::default() };
+            self.schedules[slot] = Schedule { id: Some(id), ..Schedule::default() };
+            self.shadows[slot] = Shadow::of(actor, world);
             self.audience.refresh(id, world);
-        } else {
-            self.schedules[slot].ever_assigned |= change.assigned;
+        } else if change.assigned & class.ever_replicated() != 0 {
+            self.shadows[slot].mark_assigned(change.assigned);
         }
         if is_new || change.assigned & actor::NET_UPDATE_FREQUENCY.bit() != 0 {
             let period = TICKS_PER_SECOND as f32 / world.get(id, actor::NET_UPDATE_FREQUENCY);
@@ -158,11 +153,14 @@ impl Publisher {
             schedule.next_check = world.tick + schedule.period;
 
             let class = world.class_of(id);
-            schedule.checked = std::mem::take(&mut schedule.assigned) & class.ever_replicated();
-            match (schedule.checked, self.audience.everybody.contains(id.slot())) {
-                (0, _) => {}
-                (_, true) => self.checked_common.push(id.slot()),
-                (_, false) => self.checked_particular.insert(id.slot()),
+            let assigned = std::mem::take(&mut schedule.assigned) & class.ever_replicated();
+            if assigned != 0 {
+                self.shadows[id.slot()].check(assigned, world);
+                if self.audience.everybody.contains(id.slot()) {
+                    self.checked_common.push(id.slot());
+                } else {
+                    self.checked_particular.insert(id.slot());
+                }
             }
             schedule.is_waiting = class.moves && world.sample_motion(id, schedule.period <= 1);
             schedule.is_waiting

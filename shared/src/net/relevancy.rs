@@ -15,10 +15,6 @@ pub(super) struct Relevancy {
     pub particular: SlotList,
     /// (slot, the tick at which it stops being relevant), for those that have gone out of range.
     lingering: Vec<(usize, u32)>,
-    /// The relevant actors that move. Clients that see only the common ones share the list.
-    pub movers: Arc<SlotList>,
-    /// Old values of `movers`, kept so that a new one needs no allocation.
-    spare_lists: [Option<Arc<SlotList>>; 4],
     audience_version: Option<u32>,
 }
 
@@ -50,14 +46,10 @@ impl Relevancy {
         turnover.entered.clear();
         turnover.left.clear();
 
-        let everybody_changed = !Arc::ptr_eq(&self.everybody, &audience.everybody);
-        if everybody_changed {
+        if !Arc::ptr_eq(&self.everybody, &audience.everybody) {
             self.update_everybody(audience, turnover);
         }
         self.update_particular(pawn, audience, world, turnover);
-        if everybody_changed || !turnover.entered.is_empty() || !turnover.left.is_empty() {
-            self.update_movers(audience, turnover);
-        }
         true
     }
 
@@ -108,34 +100,9 @@ impl Relevancy {
             lingers
         });
         // Whatever was relevant already has been struck off.
-        for slot in found.iter() {
+        found.iter().for_each(|slot| {
             self.particular.insert(slot);
             entered.insert(slot);
-        }
-    }
-
-    /// Unacknowledged packets hold on to the old list, so a changed one is a copy.
-    fn update_movers(&mut self, audience: &Audience, turnover: &Turnover) {
-        let mut spare = self.spare_lists.iter_mut().find_map(Option::take).unwrap_or_default();
-        let movers = Arc::make_mut(&mut spare);
-        movers.copy_from(&self.movers);
-        turnover.left.iter().for_each(|slot| _ = movers.remove(slot));
-        let entered = turnover.entered.iter().filter(|slot| audience.movers.contains(*slot));
-        entered.for_each(|slot| movers.insert(slot));
-
-        if *movers == *audience.common_movers {
-            self.movers = audience.common_movers.clone();
-        } else if *movers != *self.movers {
-            std::mem::swap(&mut self.movers, &mut spare);
-        }
-        self.recycle(spare);
-    }
-
-    pub fn recycle(&mut self, movers: Arc<SlotList>) {
-        if Arc::strong_count(&movers) == 1
-            && let Some(vacancy) = self.spare_lists.iter_mut().find(|spare| spare.is_none())
-        {
-            *vacancy = Some(movers);
-        }
+        });
     }
 }

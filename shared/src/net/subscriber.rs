@@ -1,27 +1,15 @@
 //! Replication to one client: what goes into each tick's packet.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
-
+use super::baseline::Baseline;
 use super::channels::{Channels, Recipient};
-use super::relevancy::Relevancy;
+use super::relevancy::{Relevancy, Turnover};
 use super::{CallStream, Publisher};
 use crate::Disconnect;
-use crate::engine::{
-    ActorId, HISTORY_TICKS, Outgoing, Route, SlotList, TICKS_PER_SECOND, Text, World,
-};
+use crate::engine::{ActorId, Outgoing, Route, TICKS_PER_SECOND, Text, World};
 use crate::wire::{Ack, BitWriter, OwnerState, Predicted, write_header};
 
 /// When nothing happens, a packet still goes this often, to keep the baseline young.
 const QUIET_TICKS: u32 = TICKS_PER_SECOND;
-
-/// What a packet said that later ones can be coded against.
-#[derive(Clone, Default)]
-struct Baseline {
-    tick: u32,
-    movers: Arc<SlotList>,
-    owner: OwnerState,
-}
 
 #[derive(Clone)]
 pub(crate) struct Subscriber {
@@ -33,8 +21,9 @@ pub(crate) struct Subscriber {
     relevancy: Relevancy,
     channels: Channels,
     sent: Option<Ack>,
-    unacknowledged: VecDeque<Baseline>,
-    baseline: Option<Baseline>,
+    /// The newest one waits for this client's turn in the tick, which needs the same memory.
+    unread_ack: Option<Ack>,
+    baseline: Baseline,
     destroyed_placed_told: usize,
 }
 
@@ -48,8 +37,8 @@ impl Subscriber {
             relevancy: Relevancy::default(),
             channels: Channels::default(),
             sent: None,
-            unacknowledged: VecDeque::new(),
-            baseline: None,
+            unread_ack: None,
+            baseline: Baseline::default(),
             destroyed_placed_told: 0,
         }
     }
@@ -58,13 +47,15 @@ impl Subscriber {
         if self.sent.is_none_or(|sent| ack.exceeds(sent)) {
             return Err(Disconnect::FalseAcknowledgement);
         }
-        while let Some(sent) = self.unacknowledged.pop_front_if(|sent| sent.tick <= ack.newest) {
-            let unneeded =
-                if sent.tick == ack.newest { self.baseline.replace(sent) } else { Some(sent) };
-            unneeded.into_iter().for_each(|old| self.relevancy.recycle(old.movers));
-        }
-        self.channels.acknowledge(ack, now);
+        self.read_ack(now);
+        self.unread_ack = Some(ack);
         Ok(())
+    }
+
+    fn read_ack(&mut self, now: u32) {
+        let Some(ack) = self.unread_ack.take() else { return };
+        self.baseline.acknowledge(ack.newest);
+        self.channels.acknowledge(ack, now);
     }
 
     /// Opens and closes channels, and queues this tick's calls and assignments.
@@ -74,11 +65,14 @@ impl Subscriber {
         calls: &[Outgoing],
         world: &World,
     ) -> Result<(), Disconnect> {
+        self.read_ack(world.tick);
+        self.drop_needless_channels(publisher, world);
         let Publisher { audience, turnover, .. } = publisher;
         let changed = self.relevancy.update(self.pawn, audience, world, turnover);
         if changed {
             self.open_channels(publisher, world);
             self.close_channels(publisher, world);
+            self.note_crossings(publisher, world.tick);
         }
         let left = &publisher.turnover.left;
         for outgoing in calls {
@@ -95,34 +89,50 @@ impl Subscriber {
         }
         let checked = publisher.checked(&self.relevancy.particular);
         checked
-            .for_each(|(slot, assigned)| self.channels.mark_assigned(slot, assigned, world.tick));
+            .for_each(|shadow| self.channels.mark_assigned(shadow, shadow.checked(), world.tick));
         self.channels.give_up_on_old_updates(world.tick);
         Ok(())
     }
 
+    fn drop_needless_channels(&mut self, publisher: &Publisher, world: &World) {
+        self.channels.drop_needless(|channel| {
+            let slot = channel.id.slot();
+            let is_left_behind = world.is_placed(channel.id) && !self.relevancy.contains(slot);
+            !is_left_behind && channel.is_needless(publisher.shadow(slot), world)
+        });
+    }
+
     fn open_channels(&mut self, publisher: &Publisher, world: &World) {
-        let entered = publisher.turnover.entered.iter();
-        for actor in entered.filter_map(|slot| world.actor_in_slot(slot)) {
-            let slot = actor.id.slot();
+        for shadow in publisher.turnover.entered.iter().map(|slot| publisher.shadow(slot)) {
             // A placed actor stays on the client while it is out of range, and so does its channel.
-            if !(world.is_placed(actor.id) && self.channels.has(slot)) {
-                self.channels.open(actor.id, actor.class, world.tick);
+            if !(world.is_placed(shadow.id) && self.channels.has(shadow.id)) {
+                self.channels.open(shadow.id, shadow.class, world.tick);
             }
-            self.channels.mark_assigned(slot, publisher.ever_assigned(slot), world.tick);
+            self.channels.mark_assigned(shadow, shadow.ever_assigned(), world.tick);
         }
     }
 
     fn close_channels(&mut self, publisher: &Publisher, world: &World) {
-        let left = publisher.turnover.left.iter();
-        for slot in left.filter(|slot| *slot >= world.level.actors.len()) {
-            self.channels.close(slot, world.tick);
+        for shadow in publisher.turnover.left.iter().map(|slot| publisher.shadow(slot)) {
+            if world.is_placed(shadow.id) {
+                self.channels.leave_behind(shadow, world.tick);
+            } else {
+                self.channels.close(shadow.id, shadow.class, world.tick);
+            }
         }
         // A client has these from the level, whether or not they were ever relevant to it.
         for &id in &publisher.destroyed_placed[self.destroyed_placed_told..] {
-            self.channels.open(id, world.level.actors[id.slot()].class, world.tick);
-            self.channels.close(id.slot(), world.tick);
+            self.channels.close(id, world.level.actors[id.slot()].class, world.tick);
         }
         self.destroyed_placed_told = publisher.destroyed_placed.len();
+    }
+
+    fn note_crossings(&mut self, publisher: &Publisher, now: u32) {
+        let Turnover { entered, left, .. } = &publisher.turnover;
+        let slots = entered.iter().chain(left.iter());
+        for slot in slots.filter(|slot| publisher.audience.movers.contains(*slot)) {
+            self.baseline.note_crossing(slot, now);
+        }
     }
 
     /// Brings the owner's state up to date. `predicted` lists the pawn and then its items.
@@ -133,19 +143,21 @@ impl Subscriber {
         predicted: impl FnOnce() -> I,
     ) {
         if self.sent.is_none() || publisher.owner_state_changed.contains(self.pawn.slot()) {
-            self.owner.actors = predicted().map(|id| Predicted::capture(world, id)).collect();
+            let actors = predicted().map(|id| Predicted::capture(world, id)).collect();
+            // Keeping an equal one lets later comparisons stop at its address.
+            if actors != self.owner.actors {
+                self.owner.actors = actors;
+            }
         }
         self.owner.unsampled_move = publisher.unsampled_move(self.pawn, world);
     }
 
     pub fn has_something_to_send(&self, world: &World) -> bool {
-        let is_current = |baseline: &Baseline| {
-            world.tracks.last_activity <= baseline.tick
-                && world.tick < baseline.tick + QUIET_TICKS
-                && Arc::ptr_eq(&baseline.movers, &self.relevancy.movers)
-                && baseline.owner.is_same_as(&self.owner)
-        };
-        !self.baseline.as_ref().is_some_and(is_current)
+        let is_recent =
+            |tick| world.tracks.last_activity <= tick && world.tick < tick + QUIET_TICKS;
+        !self.baseline.tick.is_some_and(is_recent)
+            || !self.baseline.has_same_movers()
+            || !self.baseline.owner.is_same_as(&self.owner)
             || !self.channels.are_settled()
             || self.calls.has_something_to_send()
     }
@@ -157,24 +169,19 @@ impl Subscriber {
         world: &mut World,
     ) {
         let now = world.tick;
-        let expired = |sent: &mut Baseline| sent.tick + HISTORY_TICKS < now;
-        self.baseline.take_if(expired);
-        while self.unacknowledged.pop_front_if(expired).is_some() {}
-
-        let movers = &self.relevancy.movers;
-        let mut nothing = None;
-        let base = self.baseline.as_ref().unwrap_or_else(|| nothing.insert(Baseline::default()));
-        let age = self.baseline.as_ref().map_or(0, |base| now - base.tick);
+        self.baseline.expire(now);
+        let base = &self.baseline;
+        let age = base.tick.map_or(0, |tick| now - tick);
         write_header(out, now, age);
-        self.owner.write(out, &base.owner, age, world.classes());
-        let is_common = Arc::ptr_eq(movers, &publisher.audience.common_movers);
-        publisher.motion.write(out, age, [&base.movers, movers], is_common, world);
+        let mut nothing = None;
+        let base_owner = if age > 0 { &base.owner } else { nothing.insert(OwnerState::default()) };
+        self.owner.write(out, base_owner, age, world.classes());
+        publisher.motion.write(out, base, &self.relevancy.particular, &publisher.audience, world);
         let may_close = self.calls.write(out, world, Some(&self.name));
         let to = Recipient { name: &self.name, pawn: self.pawn, may_close };
-        self.channels.write(out, &to, &publisher.audience, world);
+        self.channels.write(out, &to, publisher, world);
 
-        let sent = Baseline { tick: now, movers: movers.clone(), owner: self.owner.clone() };
-        self.unacknowledged.push_back(sent);
+        self.baseline.note_owner(&self.owner, now);
         self.sent = Some(Ack::with(self.sent, now));
     }
 }

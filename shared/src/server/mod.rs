@@ -14,7 +14,7 @@ use crate::engine::trace::Tracer;
 use crate::engine::{ActorId, BitSet, Change, ClassId, Level, NetMode, Vec2, World, actor};
 use crate::game::pawn::start::PlayerSetup;
 use crate::game::{PAWN, pawn};
-use crate::net::Publisher;
+use crate::net::{Publisher, prefetch};
 use crate::wire::{self, BitWriter};
 use crate::{Controls, Disconnect, view};
 
@@ -97,7 +97,11 @@ impl Server {
     }
 
     fn index_of(&self, id: ConnectionId) -> Option<usize> {
-        self.connections.binary_search_by_key(&id, |connection| connection.id).ok()
+        // Ids are handed out in turn, so only the connections that have ended leave any doubt.
+        let ended = self.connections_ever - self.connections.len() as u64;
+        let first = id.0.saturating_sub(ended + 1) as usize;
+        let candidates = self.connections.get(first..self.connections.len().min(id.0 as usize))?;
+        Some(first + candidates.binary_search_by_key(&id, |connection| connection.id).ok()?)
     }
 
     /// Takes a packet, which acts at the next tick. A stale or duplicate one is ignored. A bad one
@@ -177,7 +181,9 @@ impl Server {
         outbox.bytes.clear();
         outbox.packets.clear();
         let mut calls = std::mem::take(&mut world.outbox);
-        for connection in &mut self.connections {
+        let mut connections = self.connections.iter_mut();
+        while let Some(connection) = connections.next() {
+            connections.as_slice().first().into_iter().for_each(prefetch);
             connection.replicate(outbox, self.fingerprint, publisher, &calls, world);
         }
         calls.clear();

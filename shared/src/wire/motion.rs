@@ -12,6 +12,7 @@ use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, SlotList, Vec2, World};
 /// Every actor's change between one baseline and now, encoded once for all clients that have it.
 #[derive(Clone, Default)]
 pub(crate) struct MotionDeltas {
+    has_baseline: bool,
     changed: BitSet,
     changed_count: usize,
     /// Where each slot's bits are. An unchanged one has none.
@@ -37,6 +38,7 @@ impl MotionDeltas {
         self.changed.clear();
         self.changed_count = 0;
         self.bits.clear();
+        self.has_baseline = baseline.is_some();
         let Some(baseline) = baseline else { return };
         let age = world.tick - baseline;
         for slot in world.tracks.changed_since(baseline) {
@@ -56,17 +58,19 @@ impl MotionDeltas {
         }
     }
 
-    /// Writes the stream for a client that saw the slots `before` at the baseline and sees `now`.
+    /// Writes the stream for a client that sees the slots `now`. At the baseline it saw the same,
+    /// but for those that have `crossed` in or out since.
     pub fn write(
         &mut self,
         writer: &mut BitWriter,
-        before: &SlotList,
         now: &SlotList,
+        crossed: &SlotList,
         world: &World,
     ) {
-        self.compare(before, now);
-        self.write_ranked(writer, before.len(), &self.lists.gone);
-        self.write_ranked(writer, before.len(), &self.lists.changed);
+        self.compare(now, crossed);
+        let at_baseline = now.len() + self.lists.gone.len() - self.lists.new.len();
+        self.write_ranked(writer, at_baseline, &self.lists.gone);
+        self.write_ranked(writer, at_baseline, &self.lists.changed);
 
         writer.count(self.lists.new.len(), 0);
         let mut next_slot = 0;
@@ -83,33 +87,36 @@ impl MotionDeltas {
         }
     }
 
-    fn compare(&mut self, before: &SlotList, now: &SlotList) {
+    fn compare(&mut self, now: &SlotList, crossed: &SlotList) {
         let Lists { gone, changed, new } = &mut self.lists;
         let span = |slot: usize| self.spans.get(slot).cloned().unwrap_or(0..0);
         gone.clear();
         changed.clear();
         new.clear();
-        // A crowd that stays the same is one shared list, and those who stand idle in it are skipped.
-        if std::ptr::eq(before, now) && self.changed_count < before.len() {
-            changed.extend(
-                self.changed.iter().filter_map(|slot| Some((before.rank(slot)?, span(slot)))),
-            );
-            return;
+        if !self.has_baseline {
+            return new.extend(now.iter());
         }
-        let mut now = now.iter().peekable();
-        for (rank, slot) in before.iter().enumerate() {
-            while let Some(earlier) = now.next_if(|other| *other < slot) {
-                new.push(earlier);
+        // In a crowd that stays the same, those who stand idle are skipped.
+        if crossed.is_empty() && self.changed_count < now.len() {
+            let ranked = |slot| Some((now.rank(slot)?, span(slot)));
+            return changed.extend(self.changed.iter().filter_map(ranked));
+        }
+        let (mut crossed, mut rank) = (crossed.iter().peekable(), 0);
+        for slot in now.iter() {
+            while crossed.next_if(|other| *other < slot).is_some() {
+                gone.push((rank, 0..0));
+                rank += 1;
             }
-            if now.next_if_eq(&slot).is_some() {
+            if crossed.next_if_eq(&slot).is_some() {
+                new.push(slot);
+            } else {
                 // Taking it back is quicker than a branch that goes either way as often.
                 changed.push((rank, span(slot)));
                 changed.truncate(changed.len() - usize::from(span(slot).is_empty()));
-            } else {
-                gone.push((rank, 0..0));
+                rank += 1;
             }
         }
-        new.extend(now);
+        gone.extend((rank..).zip(crossed).map(|(rank, _)| (rank, 0..0)));
     }
 
     /// Lists some of the baseline's `total` actors by their rank, as the gaps between them. In a

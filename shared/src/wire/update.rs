@@ -15,11 +15,11 @@ pub(crate) struct Open {
 }
 
 #[derive(Clone)]
-pub(crate) struct Carried {
+pub(crate) struct Carried<V = Value> {
     pub slot: usize,
     /// Tells a resent value from a new one that happens to be equal.
     pub first_sent: u32,
-    pub value: Value,
+    pub value: V,
 }
 
 pub(crate) struct Update {
@@ -60,7 +60,7 @@ impl<'a> UpdateWriter<'a> {
         &mut self,
         (id, class): (ActorId, ClassId),
         opened: Option<u32>,
-        values: impl Iterator<Item = &'v Carried> + Clone,
+        values: impl Iterator<Item = Carried<&'v Value>> + Clone,
         world: &World,
     ) {
         let (classes, now) = (world.classes(), world.tick);
@@ -82,7 +82,7 @@ impl<'a> UpdateWriter<'a> {
             if is_dated {
                 self.bits.unsigned(now - first_sent, 1);
             }
-            self.bits.value(&classes[class].variables[*slot].ty, value, classes);
+            self.bits.value(&classes[class].variables[slot].ty, value, classes);
             unlisted &= (1 << slot) - 1;
         }
         self.bits.flag(false);

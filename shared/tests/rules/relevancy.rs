@@ -83,3 +83,34 @@ fn a_leavers_pawn_and_items_are_destroyed() {
         assert!(game.holds(machine, "B"));
     }
 }
+
+#[test]
+fn a_placed_actor_that_changed_back_while_out_of_range_is_set_right_on_return() {
+    let plan = armed(&[]).actor("It", "Door", NEARBY).set(17, SERVER, "It.bOpen", true);
+    let game = away_and_back(plan).set(60, SERVER, "It.bOpen", false).play(90);
+    assert_eq!(game.received("A", "It.bOpen"), json!([[18, true], [81, false]]));
+}
+
+#[test]
+fn a_placed_actor_catches_up_though_its_last_update_was_acknowledged_out_of_range() {
+    let plan = plan().client("A", &format!("location = [10, 10], {SLOW}"));
+    let plan = plan.actor("It", "Door", NEARBY).set(48, SERVER, "It.bOpen", true);
+    let game = away_and_back(plan).set(70, SERVER, "It.bOpen", false).play(100);
+    assert_eq!(game.get_at(70, "A", "It.bOpen"), true);
+    assert_eq!(game.get("A", "It.bOpen"), false);
+}
+
+#[test]
+fn an_actor_that_comes_into_range_between_two_checks_brings_its_current_values() {
+    let plan = armed(&[]).spawn(5, "It", "Door", &format!("{NEARBY}, NetUpdateFrequency = 1"));
+    let plan = plan.set(70, SERVER, "It.bOpen", true).set(75, SERVER, "It.bOpen", false);
+    let game = away_and_back(plan).set(85, SERVER, "It.bOpen", true).play(130);
+    assert_eq!(game.get_at(81, "A", "It.bOpen"), false);
+    assert_eq!(game.get("A", "It.bOpen"), true);
+}
+
+#[test]
+fn a_placed_actor_that_is_destroyed_before_the_first_tick_ends_is_destroyed_on_clients() {
+    let plan = armed(&[]).actor("Gone", "Crate", "").step(0, SERVER, "destroy = 'Gone'");
+    assert!(!plan.play(20).holds("A", "Gone"));
+}

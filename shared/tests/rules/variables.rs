@@ -180,3 +180,12 @@ fn a_resent_value_that_was_already_applied_neither_writes_nor_notifies() {
     assert_eq!(game.changes("A", "Dummy.bFlashlightOn"), json!([[21, true], [25, false]]));
     assert_eq!(game.calls("A", "Dummy.ReplicatedEvent"), [21]);
 }
+
+#[test]
+fn a_new_owner_is_sent_the_owner_only_variables_that_changed_before() {
+    let plan = armed(&[]).spawn(5, "It", "Pawn", "").set(30, SERVER, "It.Owner", "'A'");
+    let game = plan.play(40);
+    assert_eq!(game.get_at(29, "A", "It.Inventory"), Value::Null);
+    assert_eq!(game.get("A", "It.Inventory"), game.get(SERVER, "It.Inventory"));
+    assert_ne!(game.get("A", "It.Inventory"), Value::Null);
+}
