@@ -114,3 +114,16 @@ fn a_placed_actor_that_is_destroyed_before_the_first_tick_ends_is_destroyed_on_c
     let plan = armed(&[]).actor("Gone", "Crate", "").step(0, SERVER, "destroy = 'Gone'");
     assert!(!plan.play(20).holds("A", "Gone"));
 }
+
+#[test]
+fn a_returning_actor_whose_first_update_is_lost_still_gets_its_older_values() {
+    let game = plan()
+        .client("A", &format!("location = [10, 10], {SLOW}"))
+        .spawn(5, "It", "Door", &format!("{NEARBY}, RelevantTimeout = 0, bOpen = true"))
+        .set(30, SERVER, "A.Location", "[50, 50]")
+        .set(32, SERVER, "A.Location", "[10, 10]")
+        .step(32, "A", "drop = 'down'")
+        .play(60);
+    assert_eq!(game.ticks("A", Kind::Spawn, "It.Door").len(), 2);
+    assert_eq!(game.get("A", "It.bOpen"), true);
+}
