@@ -25,7 +25,7 @@ pub fn open_lesson() {
 
 /// `build_id` names this build of the client.
 pub fn open_room(build_id: &str) {
-    dom::mount(|| match (room::Room::from_address(), room::query("present")) {
+    dom::mount(|| match (room::Room::from_address(), browser::query("present")) {
         (Some(room), None) => arena::page(room, build_id),
         (Some(room), Some(_)) => class::presenters_page(room, build_id),
         (None, _) => class::start_page(),

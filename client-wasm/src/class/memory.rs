@@ -4,9 +4,8 @@ use gloo_net::http::Request;
 use replab_shared::Scenario;
 use replab_shared::room::{Admission, Credentials, MAX_LEVEL_BYTES};
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
-use crate::dom::window;
+use crate::browser::{lasting_storage, tab_storage};
 
 /// Later releases must still read what is stored under this, followed by a class's code.
 const CLASS_PREFIX: &str = "replab.class.v1.";
@@ -22,22 +21,19 @@ pub struct SavedClass {
     pub started: f64,
 }
 
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
-}
-
 impl SavedClass {
     pub fn new(Credentials { code, token }: Credentials, level: Option<String>) -> Self {
         Self { code, token, level, started: js_sys::Date::now() }
     }
 
     pub fn find(code: &str) -> Option<Self> {
-        serde_json::from_str(&storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??).ok()
+        serde_json::from_str(&lasting_storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??)
+            .ok()
     }
 
     /// The latest first.
     pub fn all() -> Vec<Self> {
-        let Some(storage) = storage() else { return Vec::new() };
+        let Some(storage) = lasting_storage() else { return Vec::new() };
         let keys =
             (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
         let mut all: Vec<_> =
@@ -48,12 +44,13 @@ impl SavedClass {
 
     pub fn save(&self) -> Result<(), String> {
         let (key, json) = (format!("{CLASS_PREFIX}{}", self.code), serde_json::json!(self));
-        let saved = storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
+        let saved =
+            lasting_storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
         saved.ok_or("This browser will not store the class. Allow this site to keep data.".into())
     }
 
     pub fn forget(&self) {
-        if let Some(storage) = storage() {
+        if let Some(storage) = lasting_storage() {
             _ = storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code));
         }
     }
@@ -79,13 +76,13 @@ pub async fn admission(earlier: Option<Credentials>) -> Result<Admission, String
 
 /// The Lab leaves its scenario here, for the class that this tab may start next.
 pub fn offer_level(text: &str) {
-    if let Ok(Some(storage)) = window().session_storage() {
+    if let Some(storage) = tab_storage() {
         _ = storage.set_item(OFFERED_LEVEL, text);
     }
 }
 
 pub fn offered_level() -> Option<String> {
-    window().session_storage().ok()??.get_item(OFFERED_LEVEL).ok()?
+    tab_storage()?.get_item(OFFERED_LEVEL).ok()?
 }
 
 /// The scenario's title, or why a class cannot have it as its level.

@@ -8,6 +8,7 @@ use super::memory::SavedClass;
 use super::monitors::{Monitor, start_drawing};
 use super::podium::Podium;
 use super::{roster, settings, toolbar, vote, watched};
+use crate::browser;
 use crate::dom::*;
 use crate::panels::masthead;
 use crate::panels::widgets::{alert, row};
@@ -57,9 +58,9 @@ pub fn page(room: Room, build_id: &str) -> View {
 /// A link that hands a class to another browser has its token in the fragment, which is not left
 /// in the address bar.
 fn find_class(room: &Room) -> Result<SavedClass, String> {
-    let fragment = window().location().hash().unwrap_or_default();
+    let fragment = browser::fragment();
     let saved = SavedClass::find(room.code());
-    let Some(token) = fragment.strip_prefix("#token=") else {
+    let Some(token) = fragment.strip_prefix("token=") else {
         return saved.ok_or("This browser did not start this class.".into());
     };
     let link = room.presenters_link();

@@ -1,12 +1,12 @@
 //! Putting a lesson's question to the class, and then watching the answer.
 
-use gloo_net::http::Request;
 use replab_shared::lab::share;
 use replab_shared::room::{Order, PollReport, Question};
 use replab_shared::{LESSONS, Scenario};
 use wasm_bindgen_futures::spawn_local;
 
 use super::podium::Podium;
+use crate::browser::fetch_lesson;
 use crate::dom::*;
 use crate::panels::file_button;
 use crate::panels::widgets::{button, hint, menu, primary_button, prose, row};
@@ -17,16 +17,12 @@ pub fn lesson_select(podium: Podium) -> View {
     menu("Lesson…", Watch::new(move || names().collect()), move |chosen| {
         let Some(index) = names().position(|name| name == chosen) else { return };
         spawn_local(async move {
-            let text =
-                fetch(LESSONS[index].0).await.ok_or("The lesson could not be fetched.".into());
+            let text = fetch_lesson(LESSONS[index].0)
+                .await
+                .ok_or("The lesson could not be fetched.".into());
             podium.notice.set(text.and_then(|text| ask(podium, &text, Some(index + 1))).err());
         });
     })
-}
-
-async fn fetch(stem: &str) -> Option<String> {
-    let response = Request::get(&format!("lessons/{stem}.toml")).send().await.ok()?;
-    response.ok().then_some(response)?.text().await.ok()
 }
 
 pub fn own_lesson_button(

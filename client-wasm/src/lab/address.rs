@@ -5,9 +5,9 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
 use replab_shared::lab::share::{self, RELEASE};
 use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
-use web_sys::Storage;
 
 use super::{Desk, lesson};
+use crate::browser::{fragment, prefers_reduced_motion, tab_storage};
 use crate::dom::*;
 
 /// The first screen opens this far in, with a story on its timeline and the next about to begin.
@@ -37,10 +37,6 @@ pub fn follow(desk: Desk) {
     Interval::new(SAVE_EVERY_MS, save).forget();
 }
 
-pub fn fragment() -> String {
-    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
-}
-
 /// A link ends in a checksum of its scenario.
 pub fn checksum(fragment: &str) -> &str {
     fragment.get(fragment.len().saturating_sub(24)..).unwrap_or_default()
@@ -52,15 +48,14 @@ fn open(desk: Desk, fragment: &str) -> String {
     if !matches!(linked, Some(Ok(_))) && desk.text() == FIRST_SCREEN {
         desk.reframe();
         // Whoever asks for reduced motion gets the story's best moment, standing still.
-        let query = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
-        let is_calm = query.is_some_and(|query| query.matches());
+        let is_calm = prefers_reduced_motion();
         desk.seek(if is_calm { STILL_TICK } else { OPENING_TICK });
         desk.is_paused.set(is_calm);
         desk.usual_speed.set(OPENING_SPEED);
     }
     let original = desk.text();
     let [text, tick, unapplied] =
-        PARTS.map(|part| storage()?.get_item(&key(fragment, part)).ok()?);
+        PARTS.map(|part| tab_storage()?.get_item(&key(fragment, part)).ok()?);
     if text.is_some_and(|text| desk.set_text(&text).is_ok()) {
         desk.seek(tick.and_then(|tick| tick.parse().ok()).unwrap_or(0).min(KEPT_TICKS));
     }
@@ -87,17 +82,12 @@ fn open_link(desk: Desk, fragment: &str) -> Result<Option<String>, String> {
     }))
 }
 
-/// Each tab has its own. A sandboxed frame has none.
-fn storage() -> Option<Storage> {
-    window().session_storage().ok()?
-}
-
 fn key(fragment: &str, part: &str) -> String {
     format!("replab.lab.{}.{part}", checksum(fragment))
 }
 
 fn save(desk: Desk, fragment: &str, original: &str) {
-    let Some(storage) = storage() else { return };
+    let Some(storage) = tab_storage() else { return };
     let text = Some(desk.text()).filter(|text| text != original);
     let tick = text.as_ref().map(|_| desk.shown().to_string());
     for (part, value) in PARTS.into_iter().zip([text, tick, desk.unapplied.get_untracked()]) {

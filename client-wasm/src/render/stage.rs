@@ -6,7 +6,8 @@ use web_sys::Element;
 
 use super::painter::{BATCH_VERTICES, Painter};
 use super::palette::Palette;
-use crate::dom::{document, window};
+use crate::browser;
+use crate::dom::document;
 
 /// What panes draw on during a frame.
 pub struct Stage {
@@ -28,7 +29,7 @@ pub fn open_stage(mut frame: impl FnMut(&mut Stage) + 'static) {
         let canvas = document().get_element_by_id("glcanvas").expect("the page has a canvas");
         let root = document().document_element().expect("the page has a root");
         let theme = || root.get_attribute("data-theme");
-        let calm = media_query("(prefers-reduced-motion: reduce)");
+        let calm = browser::watch_reduced_motion();
         let mut painted_theme = theme();
         let painter = Painter::new(Palette::from_style_sheet());
         let mut stage = Stage { painter, bounds: Rect::default() };
@@ -62,9 +63,4 @@ impl Stage {
 pub(super) fn bounds_of(element: &Element) -> Rect {
     let bounds = element.get_bounding_client_rect();
     Rect::new(bounds.x() as f32, bounds.y() as f32, bounds.width() as f32, bounds.height() as f32)
-}
-
-fn media_query(query: &str) -> impl Fn() -> bool {
-    let list = window().match_media(query).ok().flatten();
-    move || list.as_ref().is_some_and(|list| list.matches())
 }

@@ -19,7 +19,7 @@ impl Room {
 
     /// The room that the page's address names.
     pub fn from_address() -> Option<Self> {
-        Self::new(&query("room")?)
+        Self::new(&browser::query("room")?)
     }
 
     pub fn code(&self) -> &str {
@@ -46,11 +46,6 @@ impl Room {
         }
         url.href()
     }
-}
-
-/// A parameter of the page's address.
-pub fn query(name: &str) -> Option<String> {
-    browser::url("").search_params().get(name)
 }
 
 /// False only if a static host answers. Bad Wi-Fi, or a proxy whose server is restarting, must not

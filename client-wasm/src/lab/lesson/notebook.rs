@@ -1,8 +1,6 @@
 //! What the browser keeps of one lesson, from visit to visit.
 
-use web_sys::Storage;
-
-use crate::dom::window;
+use crate::browser::lasting_storage;
 
 #[derive(Clone, Copy)]
 pub enum Note {
@@ -22,12 +20,12 @@ pub struct Notebook(pub String);
 
 impl Notebook {
     pub fn read(&self, note: Note) -> Option<String> {
-        storage()?.get_item(&self.key(note)).ok()?
+        lasting_storage()?.get_item(&self.key(note)).ok()?
     }
 
     /// Returns false if the browser has no room for it.
     pub fn write(&self, note: Note, text: Option<&str>) -> bool {
-        storage().is_none_or(|storage| match text {
+        lasting_storage().is_none_or(|storage| match text {
             Some(text) => storage.set_item(&self.key(note), text).is_ok(),
             None => storage.remove_item(&self.key(note)).is_ok(),
         })
@@ -43,9 +41,4 @@ impl Notebook {
         };
         format!("replab.lessons.v1.{}.{part}", self.0)
     }
-}
-
-/// A sandboxed frame has none.
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }

@@ -4,9 +4,7 @@
 use gloo_events::EventListener;
 use replab_shared::lab::share;
 use replab_shared::{LESSONS, Scenario};
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::Response;
+use wasm_bindgen_futures::spawn_local;
 
 use super::{list, page};
 use crate::browser;
@@ -23,12 +21,8 @@ pub(super) fn link(number: usize) -> String {
     format!("./?lesson={number}")
 }
 
-pub(super) fn query(key: &str) -> Option<String> {
-    browser::url("").search_params().get(key)
-}
-
 pub fn requested_page() -> View {
-    let Some(asked) = query("lesson") else { return list::page(None) };
+    let Some(asked) = browser::query("lesson") else { return list::page(None) };
     if asked == OWN {
         return own_page();
     }
@@ -39,7 +33,7 @@ pub fn requested_page() -> View {
 
 fn own_page() -> View {
     keep(EventListener::new(&window(), "hashchange", |_| _ = window().location().reload()));
-    let fragment = address::fragment();
+    let fragment = browser::fragment();
     match (linked_lesson(&fragment), share::unpack(&fragment)) {
         (Some(scenario), _) => page::page(scenario, None, address::checksum(&fragment)),
         (None, Err(error)) => list::page(Some(error.to_string())),
@@ -49,7 +43,7 @@ fn own_page() -> View {
 
 /// If the Lab's address is a share link that holds a lesson, goes to the lessons' page with it.
 pub fn leave_for_linked_lesson() -> bool {
-    let fragment = address::fragment();
+    let fragment = browser::fragment();
     let url = browser::url(&format!("#{fragment}"));
     url.search_params().set("lesson", OWN);
     linked_lesson(&fragment).is_some() && window().location().replace(&url.href()).is_ok()
@@ -77,16 +71,10 @@ fn course_page(number: usize) -> View {
     // The inner None is a download that failed.
     let fetched = RwSignal::new(None::<Option<String>>);
     let stem = LESSONS[number - 1].0;
-    spawn_local(async move { fetched.set(Some(fetch(&format!("lessons/{stem}.toml")).await)) });
+    spawn_local(async move { fetched.set(Some(browser::fetch_lesson(stem).await)) });
     let show = move |text: Option<String>| match text.as_deref().and_then(lesson_in) {
         Some(scenario) => page::page(scenario, Some(number), &number.to_string()),
         None => list::page(Some(format!("Lesson {number} could not be loaded. Try it again."))),
     };
     live(move || fetched.get().map(|text| untrack(|| show(text))).unwrap_or_default())
-}
-
-async fn fetch(address: &str) -> Option<String> {
-    let response = JsFuture::from(window().fetch_with_str(address)).await.ok()?;
-    let response = Some(response.unchecked_into::<Response>()).filter(Response::ok)?;
-    JsFuture::from(response.text().ok()?).await.ok()?.as_string()
 }

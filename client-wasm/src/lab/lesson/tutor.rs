@@ -7,7 +7,7 @@ use replab_shared::lab::KEPT_TICKS;
 use replab_shared::{Lesson, Scenario, Stop};
 
 use super::notebook::{Note, Notebook};
-use super::route;
+use crate::browser;
 use crate::dom::*;
 use crate::lab::Desk;
 
@@ -31,7 +31,7 @@ impl Stage {
     /// It is not kept in the address, so that a copied link starts at the question.
     fn asked_for() -> Self {
         let kept = window().history().and_then(|history| history.state()).ok();
-        let name = kept.and_then(|state| state.as_string()).or_else(|| route::query("stage"));
+        let name = kept.and_then(|state| state.as_string()).or_else(|| browser::query("stage"));
         let is_named =
             |stage: &Self| name.as_ref().is_some_and(|n| n.eq_ignore_ascii_case(stage.name()));
         Self::ALL.into_iter().find(is_named).unwrap_or(Self::Predict)
@@ -208,8 +208,7 @@ impl Tutor {
         desk.usual_speed.set(stop.speed);
         desk.stop_at.set_value(Some(stop.tick));
         desk.is_paused.set(false);
-        let calm = window().match_media("(prefers-reduced-motion: reduce)").ok().flatten();
-        if desk.shown() >= stop.tick || calm.is_some_and(|calm| calm.matches()) {
+        if desk.shown() >= stop.tick || browser::prefers_reduced_motion() {
             self.skip();
         }
     }
