@@ -48,14 +48,6 @@ impl SlotList {
         }
     }
 
-    /// Adds a list with which it has no member in common.
-    pub fn merge(&mut self, other: &Self) {
-        if !other.is_empty() {
-            self.0.extend_from_slice(&other.0);
-            self.0.sort();
-        }
-    }
-
     pub fn retain(&mut self, mut keep: impl FnMut(usize) -> bool) {
         let (slots, mut kept) = (&mut self.0[..], 0);
         for index in 0..slots.len() {

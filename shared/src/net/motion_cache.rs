@@ -55,7 +55,7 @@ impl MotionCache {
         seen.copy_from(particular);
         seen.retain(|slot| audience.movers.contains(slot));
         if !seen.is_empty() {
-            seen.merge(&audience.common_movers);
+            audience.common_movers.iter().for_each(|slot| seen.insert(slot));
             return cached.deltas.write(out, seen, crossed, world);
         }
         if cached.stream_is_for.as_ref() != Some(crossed) {
