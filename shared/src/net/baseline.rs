@@ -22,6 +22,11 @@ pub(super) struct Baseline {
 }
 
 impl Baseline {
+    /// In ticks, and 0 if there is none.
+    pub fn age(&self, now: u32) -> u32 {
+        self.tick.map_or(0, |tick| now - tick)
+    }
+
     pub fn note_owner(&mut self, owner: &OwnerState, now: u32) {
         let last_sent = self.later_owners.back().map_or(&self.owner, |(_, owner)| owner);
         if !owner.is_same_as(last_sent) {
@@ -37,12 +42,14 @@ impl Baseline {
         self.crossings.is_empty()
     }
 
-    /// Replaces `crossed` with the moving actors that the client saw then or sees now, but not both.
-    pub fn list_crossed(&self, crossed: &mut SlotList) {
-        crossed.clear();
-        if self.tick.is_some() {
-            self.crossings.iter().for_each(|(_, slot)| crossed.toggle(usize::from(*slot)));
+    /// Replaces `crossed` with the moving actors that the client saw then or `sees` now, but not
+    /// both. With no baseline it saw none.
+    pub fn list_crossed(&self, sees: &SlotList, crossed: &mut SlotList) {
+        if self.tick.is_none() {
+            return crossed.copy_from(sees);
         }
+        crossed.clear();
+        self.crossings.iter().for_each(|(_, slot)| crossed.toggle(usize::from(*slot)));
     }
 
     pub fn acknowledge(&mut self, tick: u32) {

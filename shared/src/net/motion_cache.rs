@@ -46,18 +46,19 @@ impl MotionCache {
     ) {
         let Self { by_age, seen, crossed } = self;
         by_age.resize_with(HISTORY_TICKS as usize + 1, ForBaseline::default);
-        let cached = &mut by_age[baseline.tick.map_or(0, |tick| world.tick - tick) as usize];
+        let cached = &mut by_age[baseline.age(world.tick) as usize];
         if cached.tick.replace(world.tick) != Some(world.tick) {
             cached.deltas.encode(world, baseline.tick);
             cached.stream_is_for = None;
         }
-        baseline.list_crossed(crossed);
         seen.copy_from(particular);
         seen.retain(|slot| audience.movers.contains(slot));
         if !seen.is_empty() {
             audience.common_movers.iter().for_each(|slot| seen.insert(slot));
+            baseline.list_crossed(seen, crossed);
             return cached.deltas.write(out, seen, crossed, world);
         }
+        baseline.list_crossed(&audience.common_movers, crossed);
         if cached.stream_is_for.as_ref() != Some(crossed) {
             cached.stream.clear();
             cached.deltas.write(&mut cached.stream, &audience.common_movers, crossed, world);

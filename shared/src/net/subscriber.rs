@@ -171,7 +171,7 @@ impl Subscriber {
         let now = world.tick;
         self.baseline.expire(now);
         let base = &self.baseline;
-        let age = base.tick.map_or(0, |tick| now - tick);
+        let age = base.age(now);
         write_header(out, now, age);
         let mut nothing = None;
         let base_owner = if age > 0 { &base.owner } else { nothing.insert(OwnerState::default()) };

@@ -12,7 +12,6 @@ use crate::engine::{ActorId, BitSet, MAX_ACTORS, Motion, SlotList, Vec2, World};
 /// Every actor's change between one baseline and now, encoded once for all clients that have it.
 #[derive(Clone, Default)]
 pub(crate) struct MotionDeltas {
-    has_baseline: bool,
     changed: BitSet,
     changed_count: usize,
     /// Where each slot's bits are. An unchanged one has none.
@@ -38,7 +37,6 @@ impl MotionDeltas {
         self.changed.clear();
         self.changed_count = 0;
         self.bits.clear();
-        self.has_baseline = baseline.is_some();
         let Some(baseline) = baseline else { return };
         let age = world.tick - baseline;
         for slot in world.tracks.changed_since(baseline) {
@@ -93,9 +91,6 @@ impl MotionDeltas {
         gone.clear();
         changed.clear();
         new.clear();
-        if !self.has_baseline {
-            return new.extend(now.iter());
-        }
         // In a crowd that stays the same, those who stand idle are skipped.
         if crossed.is_empty() && self.changed_count < now.len() {
             let ranked = |slot| Some((now.rank(slot)?, span(slot)));
