@@ -31,7 +31,8 @@ test("your own movement starts on the next frame, whether or not a tick is due",
     assert.equal(await drawnX(), before);
     await player.hold("KeyD", () => frames(player, 1));
     assert.ok((await drawnX()) > before, `it did not move in round ${round}`);
-    await frames(player, 7);
+    // Long enough for what is drawn to come to rest.
+    await frames(player, 61);
   }
 });
 
