@@ -1,5 +1,5 @@
 // Measures the Lab in Chromium, and `replab run`. It prints figures and judges none.
-// docs/lab.md says how to run it. Times are CPU time, so other work on the machine counts for less.
+// docs/performance.md says how to run it. Times are CPU time, so other work counts for less.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

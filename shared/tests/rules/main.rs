@@ -1,4 +1,5 @@
-//! The rules of `docs/rules.md`, each as a small scenario played by a real server and real clients.
+//! The rules on the pages that `docs/rules.md` lists, each as a small scenario played by a real
+//! server and real clients.
 //!
 //! On a perfect link a packet takes one tick, so what one machine does at tick 20 reaches the
 //! other at 21. On a `SLOW` link it takes three.
