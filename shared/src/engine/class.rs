@@ -3,6 +3,8 @@
 use std::ops::Index;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{ActorId, Text, Type, Value, World};
 
 /// One bit for each variable of a class.
@@ -17,7 +19,7 @@ pub(crate) fn slots(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct ClassId(u16);
 
 impl ClassId {
@@ -50,7 +52,7 @@ impl Presence {
 ///
 /// Unreal's other two inputs are always true when a condition is asked: only the authority sends,
 /// and only an actor with an assignment that the client lacks (`bNetDirty`) is looked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Condition(u8);
 
 impl Condition {
@@ -93,7 +95,7 @@ pub(crate) struct Variable {
 }
 
 /// Where a call runs. `World::verdict` has the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Route {
     Plain,
     Simulated,
@@ -191,8 +193,10 @@ impl Class {
 #[derive(Clone, Default)]
 pub(crate) struct Classes {
     pub(super) tables: Vec<Class>,
-    /// The scripts whose classes follow the built-in ones.
+    /// The scripts whose classes follow the built-in ones, on the machine that compiled them.
     pub sources: Arc<[Text]>,
+    /// Those scripts compiled, as they travel. Empty if there are none.
+    pub program: Arc<[u8]>,
     /// The tables as they were before those scripts.
     pub before_scripts: Option<Arc<Classes>>,
 }

@@ -1,6 +1,6 @@
 //! What a level's scripts declare, for a page to offer controls for.
 
-use super::line_count;
+use super::compiler::line_count;
 use crate::engine::{Class, Classes, Function, Level, Route, Type, actor};
 use crate::game::PAWN;
 

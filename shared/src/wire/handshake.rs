@@ -6,7 +6,7 @@ use super::{BitReader, BitWriter, Malformed};
 use crate::Disconnect;
 use crate::engine::level::{FLOOR_SIDES, MAX_PLACED_ACTORS};
 use crate::engine::{Classes, Level, Placement, Text, hash};
-use crate::script::{self, MAX_SOURCE_BYTES, MAX_SOURCES};
+use crate::script::{self, MAX_PROGRAM_BYTES};
 
 /// Every build starts a handshake with these bytes and then its fingerprint, so that any two
 /// builds can tell that they differ. Other packets start with an even byte.
@@ -83,11 +83,8 @@ impl Welcome {
         writer.bits(self.tick.into(), 32);
         writer.text(&self.name);
         writer.vector(self.level.floor, 12);
-        writer.count(classes.sources.len(), 0);
-        for source in classes.sources.iter() {
-            writer.count(source.len(), 10);
-            source.bytes().for_each(|byte| writer.bits(byte.into(), 8));
-        }
+        writer.count(classes.program.len(), 0);
+        classes.program.iter().for_each(|byte| writer.bits((*byte).into(), 8));
         writer.count(self.level.actors.len(), 6);
         for placed in self.level.actors.iter() {
             writer.class(placed.class, classes);
@@ -125,20 +122,17 @@ impl Welcome {
     }
 }
 
-/// The joiner compiles the level's scripts for itself, unless it has those very ones already.
+/// The joiner links the level's compiled scripts, unless it has those very ones already.
 fn read_scripts(reader: &mut BitReader, known: &Arc<Classes>) -> Result<Arc<Classes>, Malformed> {
-    let count = reader.count(0, MAX_SOURCES)?;
-    let sources: Vec<Text> = reader.list(count, |reader| {
-        let length = reader.count(10, MAX_SOURCE_BYTES)?;
-        let bytes = reader.list(length, |reader| Ok(reader.bits(8)? as u8))?;
-        reader.note("level", || format!("a script of {length} bytes"));
-        Ok(str::from_utf8(&bytes).map_err(|_| Malformed("a script is not UTF-8"))?.into())
-    })?;
-    if *known.sources == *sources {
+    let length = reader.count(0, MAX_PROGRAM_BYTES)?;
+    let program = reader.list(length, |reader| Ok(reader.bits(8)? as u8))?;
+    if length > 0 {
+        reader.note("level", || format!("compiled scripts of {length} bytes"));
+    }
+    if *known.program == *program {
         return Ok(known.clone());
     }
-    let compiled = script::compile(&sources, known.before_scripts.as_ref().unwrap_or(known));
-    Ok(compiled.map_err(|_| Malformed("a script does not compile"))?.classes)
+    Ok(script::link(known.built_in(), &program).map_err(Malformed)?.into())
 }
 
 fn read_placement(reader: &mut BitReader, classes: &Classes) -> Result<Placement, Malformed> {

@@ -1,0 +1,146 @@
+//! The replication block. A condition is worked out here for each case, and never while running.
+
+use super::Checker;
+use crate::engine::actor::{self, Role};
+use crate::engine::{self, Condition, Mask, Route, Value};
+use crate::game::PAWN;
+use crate::script::compiler::diagnostic::Checked;
+use crate::script::compiler::syntax::{Class, Expression, Form, Replication};
+use crate::script::compiler::unrealscript::lexer::Token;
+
+#[derive(Clone, Copy)]
+struct Case {
+    on_server: bool,
+    initial: bool,
+    owner: bool,
+    is_pawn: bool,
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn apply_replication(&mut self, class: &Class, table: &mut engine::Class) {
+        let mut listed = vec![false; table.variables.len()];
+        for rule in &class.replication {
+            let Ok(on_server) = self.condition(rule, true) else { continue };
+            let Ok(on_client) = self.condition(rule, false) else { continue };
+            for &name in &rule.names {
+                let own_function = self.function(self.class, name.text).filter(|f| !f.is_built_in);
+                if let Some(variable) = self.variable(self.class, name.text) {
+                    if std::mem::replace(&mut listed[variable.slot], true) {
+                        self.diagnostics
+                            .error(name, format!("`{}` has two replication conditions", name.text));
+                    }
+                    self.replicate(name, variable.slot, on_server, table);
+                } else if let Some(signature) = own_function {
+                    // Unreal 1 and 2 send a call if its condition holds where it is made.
+                    let function = &mut table.functions[signature.slot];
+                    function.reliable = rule.reliable;
+                    if on_client != Condition::NEVER {
+                        function.route = Route::Server;
+                    } else if on_server != Condition::NEVER {
+                        function.route = Route::Client;
+                    }
+                } else if self.diagnostics.has_room() {
+                    self.undeclared_in_block(name, class);
+                }
+            }
+        }
+    }
+
+    fn replicate(
+        &mut self,
+        name: Token,
+        slot: usize,
+        condition: Condition,
+        table: &mut engine::Class,
+    ) {
+        let variable = &mut table.variables[slot];
+        if slot < actor::VARIABLES || variable.predicted.is_some() {
+            let message =
+                format!("the engine decides how `{}` replicates, so this is skipped", name.text);
+            return self.diagnostics.warn(name, message, "");
+        }
+        variable.condition = condition;
+        if condition == Condition::NEVER {
+            let message = format!(
+                "`{}` never replicates: variables only go from the server to clients, and this \
+                 condition is false on the server",
+                name.text
+            );
+            self.diagnostics.warn(name, message, "send it to the server in a server function");
+        }
+    }
+
+    fn undeclared_in_block(&mut self, name: Token, class: &Class) {
+        let variables = class.variables.iter().take(Mask::BITS as usize);
+        let names = variables.clone().map(|variable| variable.name.text);
+        let mut notifying = variables.filter(|variable| variable.modifiers.repnotify);
+        let unlisted = notifying.find(|variable| !class.lists(variable.name));
+        let mut fix = self
+            .diagnostics
+            .suggest(name, &mut names.chain(class.functions.iter().map(|f| f.name.text)));
+        if let Some(variable) = unlisted.filter(|_| fix.is_empty()) {
+            fix = format!("did you mean the repnotify variable `{}`?", variable.name.text);
+        }
+        let message = format!("the replication block names `{}`, which is not declared", name.text);
+        self.diagnostics.error_with_fix(name, message, &fix);
+    }
+
+    fn condition(&mut self, rule: &Replication, on_server: bool) -> Checked<Condition> {
+        let is_pawn = self.is_a(self.class, PAWN);
+        let mut outcome = Ok(());
+        let condition = Condition::from_fn(|initial, owner| {
+            let case = Case { on_server, initial, owner, is_pawn };
+            outcome.is_ok()
+                && self
+                    .evaluate(&rule.condition, case)
+                    .map_err(|e| outcome = Err(e))
+                    .is_ok_and(|value| value != 0)
+        });
+        outcome.map(|()| condition)
+    }
+
+    /// A bool is 0 or 1.
+    fn evaluate(&mut self, expression: &Expression, case: Case) -> Checked<i64> {
+        let proxy = if case.owner && case.is_pawn || !case.on_server {
+            Role::AutonomousProxy
+        } else {
+            Role::SimulatedProxy
+        };
+        let role = |is_authority| if is_authority { Role::Authority } else { proxy } as i64;
+        let (token, key) = (expression.token, expression.token.key());
+        let holds = match (&expression.form, &*key, &expression.operands[..]) {
+            (Form::Word, "role", _) => return Ok(role(case.on_server)),
+            (Form::Word, "remoterole", _) => return Ok(role(!case.on_server)),
+            (Form::Call, "int", [operand]) => return self.evaluate(operand, case),
+            (Form::Word, "bnetdirty", _) => true,
+            (Form::Word, "bnetinitial", _) => case.initial,
+            (Form::Word, "bnetowner", _) => case.owner,
+            (
+                Form::Word,
+                "bdemorecording" | "bclientdemorecording" | "bclientdemonetfunc" | "bdemoowner",
+                _,
+            ) => false,
+            (Form::Prefix, "!", [operand]) => self.evaluate(operand, case)? == 0,
+            (Form::Binary, "&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=", [left, right]) => {
+                let (left, right) = (self.evaluate(left, case)?, self.evaluate(right, case)?);
+                match &*key {
+                    "&&" => left != 0 && right != 0,
+                    "||" => left != 0 || right != 0,
+                    "!=" => left != right,
+                    _ if left == right => key.contains('='),
+                    _ => key.contains(if left < right { '<' } else { '>' }),
+                }
+            }
+            _ => match self.constant(expression)? {
+                Some((Value::Bool(flag), _)) => flag,
+                Some((Value::Int(number), _)) => return Ok(number),
+                _ => {
+                    let what = format!("replication conditions that use `{}`", token.text);
+                    let fix = "use only bNetDirty, bNetInitial, bNetOwner, Role and RemoteRole";
+                    return Err(self.diagnostics.lacks(token, &what, fix));
+                }
+            },
+        };
+        Ok(holds.into())
+    }
+}
