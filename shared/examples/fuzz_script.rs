@@ -8,11 +8,12 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use replab_shared::lab::{Kind, Run};
 use replab_shared::{Disconnect, Scenario, script};
 
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 5] = [
     replab_shared::lab::EXAMPLE_SCRIPT,
     include_str!("../tests/script/samples/relay.uc"),
     include_str!("../tests/script/samples/actress.uc"),
     include_str!("../tests/script/samples/extremes.uc"),
+    include_str!("../tests/script/samples/family.uc"),
 ];
 const WORDS: &str = "( ) { } [ ] ; , . ? : = == ++ $ @ - * / % ** << && ! \" ' ` /* # “ é \\ 0 -1 \
     255 1e38 0x7fffffff None Self Super default class Owner Location Weapon Inventory Health \

@@ -7,7 +7,7 @@ use miniz_oxide::inflate::decompress_to_vec_zlib;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use super::runtime::code::{Op, Place, Root, Step};
+use super::runtime::code::{Holder, Op, Place, Root, Step};
 use super::runtime::limits::MAX_INFLATED_BYTES;
 use super::runtime::program::{Change, Constant, Program, TypeDef};
 use super::{compile, link};
@@ -141,10 +141,12 @@ fn a_program_that_breaks_a_rule_is_refused_with_the_cause() {
         ("local", |p| first_op(p, Op::NextActor(0, 0))),
         ("library function", |p| first_op(p, Op::Native(999))),
         ("line", |p| first_op(p, Op::Line(u32::MAX))),
-        ("variable", |p| p.places[0].root = Root::Variable(super::runtime::code::Holder::Me, 63)),
+        ("variable", |p| p.places[0].root = Root::Variable(Holder::Me, 63)),
         ("arguments", |p| p.calls[0].arguments = 2),
         ("too many", |p| p.classes[0].functions[0].code.temporaries = usize::MAX),
-        ("overrides", |p| p.classes[0].functions[0].overrides = Some(game::pawn::TAKE_DAMAGE.slot)),
+        ("overrides", |p| {
+            p.classes[0].functions[0].overrides = Some(game::pawn::life::TAKE_DAMAGE.slot)
+        }),
         ("does not fit", |p| change(p, Change::Default(actor::TAG.slot, 0))),
         ("only the engine", |p| change(p, Change::Default(actor::ROLE.slot, 0))),
         ("only the engine", |p| change(p, Change::Route(actor::RESET.slot, Route::Client, true))),

@@ -32,6 +32,7 @@ fn expressions_have_unreals_values() {
             "Left(\"héllo\", 2) @ Right(\"héllo\", 9) @ Mid(\"héllo\", 3) @ InStr(\"héllo\", \"l\")",
             "hé héllo lo 2",
         ),
+        ("Caps(\"héllo ß\") @ Locs(\"ÉΩ\")", "HÉLLO SS éω"),
         ("Clamp(9, 1, 3) @ FMax(1, 2) @ Rand(1) @ Rand(-5)", "3 2.00 0 0"),
         ("Level.NetMode @ WorldInfo.TimeSeconds", "NM_DedicatedServer 0.00"),
     ] {
@@ -217,4 +218,12 @@ fn a_pawns_own_names_do_not_get_in_a_scripts_way() {
            { on = 'server', get = 'A.bDead', is = false },
          ]",
     );
+}
+
+#[test]
+fn a_string_that_grows_in_upper_case_is_cut_at_the_limit() {
+    // Each of these takes two bytes, and three in upper case.
+    let report = go(&format!("function Go() {{ log(Len(Caps(\"{}\"))); }}", "ɐ".repeat(100)));
+    assert_eq!(logs(&report, "server"), ["66"]);
+    assert!(skips(&report, "server")[0].contains("cut off"));
 }

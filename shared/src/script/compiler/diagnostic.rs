@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::unrealscript::lexer::Token;
+use super::syntax::{Name, Span};
 use crate::engine::{Text, nearest};
 
 /// Later errors mostly follow from earlier ones.
@@ -60,12 +60,12 @@ impl<'a> Diagnostics<'a> {
         self.errors.len() < MAX_ERRORS
     }
 
-    pub fn error(&mut self, at: Token, message: String) -> Reported {
+    pub fn error(&mut self, at: impl Into<Span>, message: String) -> Reported {
         self.error_with_fix(at, message, "")
     }
 
     /// An empty `fix` is none.
-    pub fn error_with_fix(&mut self, at: Token, message: String, fix: &str) -> Reported {
+    pub fn error_with_fix(&mut self, at: impl Into<Span>, message: String, fix: &str) -> Reported {
         if self.has_room() {
             self.errors.push(Diagnostic { is_error: true, ..self.warning(at, message, fix) });
         }
@@ -73,11 +73,11 @@ impl<'a> Diagnostics<'a> {
     }
 
     /// Refuses something that UnrealScript has.
-    pub fn lacks(&mut self, at: Token, what: &str, fix: &str) -> Reported {
+    pub fn lacks(&mut self, at: impl Into<Span>, what: &str, fix: &str) -> Reported {
         self.error_with_fix(at, format!("Replab's UnrealScript subset lacks {what}"), fix)
     }
 
-    pub fn warn(&mut self, at: Token, message: String, fix: &str) {
+    pub fn warn(&mut self, at: impl Into<Span>, message: String, fix: &str) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(self.warning(at, message, fix));
         }
@@ -85,14 +85,15 @@ impl<'a> Diagnostics<'a> {
 
     /// A fix for a name that may be misspelt. Looking is slow, so it stops when nobody would read
     /// the result.
-    pub fn suggest(&mut self, name: Token, known: &mut dyn Iterator<Item = &str>) -> String {
+    pub fn suggest(&mut self, name: Name, known: &mut dyn Iterator<Item = &str>) -> String {
         self.suggestions += 1;
         let meant =
             (self.suggestions <= MAX_ERRORS + MAX_WARNINGS).then(|| nearest(name.text, known));
         meant.flatten().map_or(String::new(), |meant| format!("did you mean `{meant}`?"))
     }
 
-    pub fn warning(&self, at: Token, message: String, fix: &str) -> Diagnostic {
+    pub fn warning(&self, at: impl Into<Span>, message: String, fix: &str) -> Diagnostic {
+        let at: Span = at.into();
         let (before, after) = self.sources[at.source].split_at(at.start);
         let line = before.split('\n').count();
         let before = before.rsplit('\n').next().unwrap_or("").trim_start_matches('\u{feff}');

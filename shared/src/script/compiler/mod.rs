@@ -48,7 +48,7 @@ pub(crate) fn compile(
             Ok(Compiled { classes: classes.into(), warnings, if_unowned })
         }
         Err(cause) => {
-            let start = unrealscript::lexer::Lexer::new(&sources[0], 0, 1).token();
+            let start = unrealscript::start(&sources[0], 0);
             diagnostics.error(start, format!("these scripts cannot be loaded: {cause}"));
             Err(diagnostics.into_errors())
         }
@@ -64,15 +64,15 @@ fn parse<'a>(
     let mut is_whole = true;
     for (index, source) in sources.iter().enumerate() {
         bytes += source.len();
-        let mut lexer = unrealscript::lexer::Lexer::new(source, index, first_line);
+
         if bytes > MAX_SOURCE_BYTES || index == MAX_SOURCES {
             let limit = MAX_SOURCE_BYTES >> 10;
             let message =
                 format!("a level has at most {MAX_SOURCES} scripts, of {limit} kB in all");
-            diagnostics.error(lexer.token(), message);
+            diagnostics.error(unrealscript::start(source, index), message);
             return None;
         }
-        is_whole &= unrealscript::parse(lexer, &mut declarations, diagnostics);
+        is_whole &= unrealscript::parse(source, index, first_line, &mut declarations, diagnostics);
         first_line += line_count(source);
     }
     is_whole.then_some(declarations)

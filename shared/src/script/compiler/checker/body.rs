@@ -4,7 +4,7 @@ use super::Checker;
 use super::functions::Declared;
 use super::places::Place;
 use crate::engine::Value;
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::Name;
 use crate::script::runtime::code::{self, Code, Offset, Op, Root};
 use crate::script::runtime::limits::{MAX_BYTES, MAX_LOCALS};
 use crate::script::runtime::program::PlaceIndex;
@@ -15,7 +15,7 @@ pub(super) struct Body<'b, 's, 'd> {
     pub code: Code,
     pub returns: Ty,
     /// The parameters and locals.
-    pub locals: Vec<(Token<'b>, Ty)>,
+    pub locals: Vec<(Name<'b>, Ty)>,
     /// The first local that holds nothing that is still needed.
     pub next_temporary: usize,
     /// The loops and switches that are open, innermost last.
@@ -32,7 +32,7 @@ pub(super) struct Exits {
 
 pub(super) fn compile(checker: &mut Checker, function: &Declared) -> Code {
     let Declared { syntax, signature, .. } = function;
-    let (mut locals, mut bytes) = (Vec::<(Token, Ty)>::new(), 0);
+    let (mut locals, mut bytes) = (Vec::<(Name, Ty)>::new(), 0);
     for (index, variable) in syntax.params.iter().chain(&syntax.locals).enumerate() {
         let (name, param) = (variable.name, signature.params.get(index));
         let ty = param.map_or_else(|| checker.type_of(variable), |param| param.ty.clone());
@@ -53,7 +53,7 @@ pub(super) fn compile(checker: &mut Checker, function: &Declared) -> Code {
     let mut types = locals.iter().map(|(_, ty)| checker.pools.ty(ty));
     let code = Code {
         name: syntax.name.text.into(),
-        line: syntax.name.line,
+        line: syntax.name.span.line,
         params: types.by_ref().take(signature.params.len()).collect(),
         locals: types.collect(),
         temporaries: 0,

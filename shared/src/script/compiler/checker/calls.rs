@@ -5,19 +5,16 @@ use super::places::Place;
 use super::symbols::{Param, Signature};
 use crate::engine::{ClassId, Value, actor};
 use crate::script::compiler::diagnostic::{Checked, Reported};
-use crate::script::compiler::syntax::{Expression, Form};
-use crate::script::compiler::unrealscript::lexer::{Kind, Token};
+use crate::script::compiler::syntax::{Expression, Form, Name, Receiver, Span};
 use crate::script::runtime::code::{Call, Op};
 use crate::script::runtime::interpreter::NATIVES;
 use crate::script::runtime::types::Ty;
 
 impl Body<'_, '_, '_> {
     /// With nothing before the name.
-    pub fn call(&mut self, name: Token, arguments: &[Expression]) -> Checked<Ty> {
+    pub fn call(&mut self, name: Name, arguments: &[Expression]) -> Checked<Ty> {
         let class = self.checker.class;
-        if name.kind == Kind::Macro {
-            return self.log_macro(name, arguments);
-        }
+
         let function = self.checker.function(class, name.text);
         // `Trigger(Other)` is a cast, and `Trigger(Other, Instigator)` a call.
         if let ([operand], Some(ty)) = (arguments, self.checker.type_named(name.text))
@@ -28,8 +25,8 @@ impl Body<'_, '_, '_> {
         match (&*name.key(), arguments) {
             _ if function.is_some() => {}
             ("nameof", [operand]) => {
-                self.push(Value::Text(operand.token.text.into()));
-                if matches!(operand.form, Form::Word | Form::Member) {
+                self.push(Value::Text(operand.label.text.into()));
+                if operand.is_word() || operand.name().is_some() {
                     return Ok(Ty::Name);
                 }
                 return Err(self.checker.diagnostics.error(name, "`NameOf` takes a name".into()));
@@ -59,16 +56,15 @@ impl Body<'_, '_, '_> {
         self.call_on(class, name, arguments)
     }
 
-    pub fn is_unknown(&self, name: Token) -> bool {
-        name.kind == Kind::Word
-            && !name.is_any("NameOf ArrayCount IsInState")
+    pub fn is_unknown(&self, name: Name) -> bool {
+        !name.is_any("NameOf ArrayCount IsInState")
             && self.checker.type_named(name.text).is_none()
             && self.checker.function(self.checker.class, name.text).is_none()
             && !NATIVES.iter().any(|native| name.is(native.name))
     }
 
     /// `PlayerController(Owner)`: an unknown name around a reference is a class that Replab lacks.
-    pub fn opaque_cast(&mut self, name: Token, operand: &Expression) -> Checked<Ty> {
+    pub fn opaque_cast(&mut self, name: Name, operand: &Expression) -> Checked<Ty> {
         let from = self.value(operand)?;
         if !from.is_reference() {
             return Err(self.undeclared(self.checker.class, name));
@@ -80,23 +76,19 @@ impl Body<'_, '_, '_> {
 
     pub fn method(
         &mut self,
-        object: &Expression,
-        name: Token,
+        receiver: &Receiver,
+        name: Name,
         arguments: &[Expression],
     ) -> Checked<Ty> {
-        if object.token.is("Super") {
-            return self.call_super(object, name, arguments);
-        }
-        if object.is_word("static global") {
-            return self.call(name, arguments);
-        }
-        if object.token.is("static") {
-            return Err(self.checker.diagnostics.lacks(
-                object.token,
-                "static calls on a class",
-                "call it on an actor",
-            ));
-        }
+        let object = match receiver {
+            Receiver::Implicit | Receiver::OwnClass => return self.call(name, arguments),
+            Receiver::Super(at, class) => return self.call_super(*at, *class, name, arguments),
+            Receiver::Static(at) => {
+                let fix = "call it on an actor";
+                return Err(self.checker.diagnostics.lacks(*at, "static calls on a class", fix));
+            }
+            Receiver::Object(object) => object,
+        };
         if self.is_level(object) {
             return Err(self.lacks_member(object, name));
         }
@@ -116,7 +108,7 @@ impl Body<'_, '_, '_> {
     }
 
     /// The actor is on the stack already.
-    fn call_on(&mut self, class: ClassId, name: Token, arguments: &[Expression]) -> Checked<Ty> {
+    fn call_on(&mut self, class: ClassId, name: Name, arguments: &[Expression]) -> Checked<Ty> {
         if let Some(signature) = self.checker.function(class, name.text) {
             return self.call_function(class, false, &signature, name, arguments);
         }
@@ -128,18 +120,19 @@ impl Body<'_, '_, '_> {
 
     fn call_super(
         &mut self,
-        object: &Expression,
-        name: Token,
+        at: Span,
+        class: Option<Name>,
+        name: Name,
         arguments: &[Expression],
     ) -> Checked<Ty> {
         let parent = self.checker.parents[self.checker.class.index()];
-        let named = object.operands.first().map(|class| self.checker.class_named(class.token.text));
+        let named = class.map(|class| self.checker.class_named(class.text));
         let Some(class) = named.unwrap_or(Some(parent)).filter(|id| self.checker.is_a(parent, *id))
         else {
             return Err(self
                 .checker
                 .diagnostics
-                .error(object.token, "this is not a class above this one".into()));
+                .error(at, "this is not a class above this one".into()));
         };
         let signature = self.checker.function(class, name.text);
         // Unreal's parents have many functions that ours lack, and a Pawn's own Timer respawns it.
@@ -161,7 +154,7 @@ impl Body<'_, '_, '_> {
         class: ClassId,
         is_super: bool,
         signature: &Signature,
-        name: Token,
+        name: Name,
         arguments: &[Expression],
     ) -> Checked<Ty> {
         let Signature { slot, params, returns, .. } = signature;
@@ -199,7 +192,7 @@ impl Body<'_, '_, '_> {
     /// Returns where an `out` parameter goes back to.
     fn argument(&mut self, argument: &Expression, param: &Param) -> Checked<Option<Place>> {
         if param.coerce && param.ty.is_text() {
-            self.cast(argument.token, argument, Ty::String)?;
+            self.cast(argument.label, argument, Ty::String)?;
             self.convert(&Ty::String, &param.ty);
             return Ok(None);
         }
@@ -208,11 +201,11 @@ impl Body<'_, '_, '_> {
         }
         let place = self.assignable(argument)?;
         self.load(&place);
-        self.coerce(argument.token, &place.ty, &param.ty)?;
+        self.coerce(argument.label, &place.ty, &param.ty)?;
         if place.ty != param.ty && place.ty != Ty::Unknown {
             let message =
                 format!("an `out` argument must be of type {}", self.checker.describe(&param.ty));
-            return Err(self.checker.diagnostics.error(argument.token, message));
+            return Err(self.checker.diagnostics.error(argument.label, message));
         }
         Ok(Some(place))
     }
@@ -220,7 +213,7 @@ impl Body<'_, '_, '_> {
     fn call_native(
         &mut self,
         native_index: usize,
-        name: Token,
+        name: Name,
         arguments: &[Expression],
     ) -> Checked<Ty> {
         let native = &NATIVES[native_index];
@@ -233,11 +226,11 @@ impl Body<'_, '_, '_> {
         for (index, ty) in native.params.iter().enumerate() {
             match given(arguments, index).filter(|_| *ty != Ty::Unknown) {
                 Some(argument) if *ty == Ty::String => {
-                    _ = self.cast(argument.token, argument, Ty::String)?
+                    _ = self.cast(argument.label, argument, Ty::String)?
                 }
                 Some(argument) => {
                     let found = self.value(argument)?;
-                    self.coerce(argument.token, &found, ty)?;
+                    self.coerce(argument.label, &found, ty)?;
                     // Spawn returns an actor of the class that it is given.
                     match (ty, found) {
                         (Ty::Class(_), Ty::Class(class)) => returns = Ty::Actor(class),
@@ -254,21 +247,17 @@ impl Body<'_, '_, '_> {
     }
 
     /// Its second argument is a condition.
-    fn log_macro(&mut self, name: Token, arguments: &[Expression]) -> Checked<Ty> {
+    pub fn log(&mut self, name: Name, arguments: &[Expression]) -> Checked<Ty> {
         let skip = given(arguments, 1).map(|condition| self.jump_unless(condition));
         self.emit(Op::PushSelf);
-        self.call_on(
-            ClassId::ACTOR,
-            Token { text: &name.text[1..], ..name },
-            arguments.get(..1).unwrap_or(&[]),
-        )?;
+        self.call_on(ClassId::ACTOR, name, arguments.get(..1).unwrap_or(&[]))?;
         self.emit(Op::Pop);
         self.land(skip.as_slice());
         self.push(Ty::Void.zero());
         Ok(Ty::Void)
     }
 
-    fn wrong_count(&mut self, name: Token, wanted: usize, arguments: &[Expression]) -> Reported {
+    fn wrong_count(&mut self, name: Name, wanted: usize, arguments: &[Expression]) -> Reported {
         let given =
             arguments.iter().filter(|argument| !matches!(argument.form, Form::Omitted)).count();
         let plural = if wanted == 1 { "" } else { "s" };

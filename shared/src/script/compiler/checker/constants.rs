@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::Checker;
 use crate::engine::{MAX_TEXT_BYTES, Value, same_name};
 use crate::script::compiler::diagnostic::{Checked, Reported};
-use crate::script::compiler::syntax::{Expression, Form, Setting};
-use crate::script::compiler::unrealscript::lexer::{Kind, Token};
+use crate::script::compiler::syntax::{
+    Expression, Form, Literal, Name, Receiver, Setting, Subscript, UnaryOperator,
+};
 use crate::script::runtime::interpreter::{float, vector};
 use crate::script::runtime::types::Ty;
 
@@ -15,31 +16,34 @@ type Typed = (Value, Ty);
 impl Checker<'_, '_> {
     /// None if it is not constant.
     pub(super) fn constant(&mut self, expression: &Expression) -> Checked<Option<Typed>> {
-        let token = expression.token;
-        Ok(match (&expression.form, &expression.operands[..]) {
-            (Form::Literal, _) if token.kind == Kind::Number => Some(self.number_literal(token)?),
-            (Form::Literal, _) => Some(self.text_literal(token)?),
-            (Form::Word, _) if token.is_any("true false") => {
-                Some((Value::Bool(token.is("true")), Ty::Bool))
+        Ok(match &expression.form {
+            Form::Literal(literal) => Some(self.literal(literal, expression.label)?),
+            Form::Name(name) => self.constant_named(name.text),
+            Form::Unary(UnaryOperator::Plus, operand) => {
+                self.constant(operand)?.filter(|(_, ty)| ty.is_number())
             }
-            (Form::Word, _) if token.is("None") => Some((Value::Actor(None), Ty::None)),
-            (Form::Word, _) => self.constant_named(token.text),
-            (Form::Object(name), _) => Some(self.object(token, *name)),
-            (Form::Prefix, [operand]) if token.is_any("+ -") => match self.constant(operand)? {
-                Some((Value::Int(number), Ty::Int)) if token.is("-") => {
+            Form::Unary(UnaryOperator::Negate, operand) => match self.constant(operand)? {
+                Some((Value::Int(number), Ty::Int)) => {
                     Some((Value::Int((number as i32).wrapping_neg().into()), Ty::Int))
                 }
-                Some((Value::Float(number), ty)) if token.is("-") => {
-                    Some((Value::Float(0.0 - number), ty))
-                }
-                other => other.filter(|(_, ty)| token.is("+") && ty.is_number()),
+                Some((Value::Float(number), ty)) => Some((Value::Float(0.0 - number), ty)),
+                _ => None,
             },
-            (Form::Call, [x, y, _]) if token.is("vect") => {
+            Form::Call(Receiver::Implicit, name, arguments) => {
+                self.constant_call(*name, arguments)?
+            }
+            _ => None,
+        })
+    }
+
+    fn constant_call(&mut self, name: Name, arguments: &[Expression]) -> Checked<Option<Typed>> {
+        Ok(match arguments {
+            [x, y, _] if name.is("vect") => {
                 let (x, y) = (self.constant_as(x, &Ty::Float)?, self.constant_as(y, &Ty::Float)?);
                 Some((Value::Vector(vector([float(&x).into(), float(&y).into()])), Ty::Vector))
             }
-            (Form::Call, [_, _, _]) if token.is("rot") => {
-                let parts = expression.operands.iter().map(|part| self.constant_as(part, &Ty::Int));
+            [_, _, _] if name.is("rot") => {
+                let parts = arguments.iter().map(|part| self.constant_as(part, &Ty::Int));
                 Some(Value::List(parts.collect::<Checked<_>>()?)).zip(self.type_named("rotator"))
             }
             _ => None,
@@ -49,77 +53,55 @@ impl Checker<'_, '_> {
     pub(super) fn required_constant(&mut self, expression: &Expression) -> Checked<Typed> {
         let found = self.constant(expression)?;
         found.ok_or_else(|| {
-            self.diagnostics.error(expression.token, "this must be a literal or a constant".into())
+            self.diagnostics.error(expression.label, "this must be a literal or a constant".into())
         })
     }
 
-    fn number_literal(&mut self, token: Token) -> Checked<Typed> {
-        let digits = token.key();
-        let whole = |number: u32| (Value::Int((number as i32).into()), Ty::Int);
-        let number = if let Some(hexadecimal) = digits.strip_prefix("0x") {
-            u32::from_str_radix(hexadecimal, 16).ok().map(whole)
-        } else if digits.contains(['.', 'e', 'f']) {
-            let number = digits.strip_suffix('f').unwrap_or(&digits).parse::<f32>().ok();
-            number
-                .filter(|number| number.is_finite())
-                .map(|number| (Value::Float(number), Ty::Float))
-        } else {
-            digits.parse().ok().filter(|number| *number <= 1 << 31).map(whole)
-        };
-        number.ok_or_else(|| {
-            self.diagnostics
-                .error(token, format!("`{}` is not a number, or is too big", token.text))
-        })
-    }
-
-    fn text_literal(&mut self, token: Token) -> Checked<Typed> {
-        let (mut letters, mut text) = (token.text.chars(), String::new());
-        letters.next();
-        letters.next_back();
-        while let Some(letter) = letters.next() {
-            text.extend(match letter {
-                '\\' => letters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }),
-                _ => Some(letter),
-            });
-        }
-        if text.len() > MAX_TEXT_BYTES {
-            let message = format!("a string or a name has at most {MAX_TEXT_BYTES} bytes");
-            return Err(self.diagnostics.error(token, message));
-        }
-        Ok(match token.kind {
-            Kind::Name if same_name(&text, "None") => (Ty::Name.zero(), Ty::Name),
-            Kind::Name => (Value::Text(text.into()), Ty::Name),
-            _ => (Value::Text(text.into()), Ty::String),
-        })
-    }
-
-    fn object(&mut self, kind: Token, quoted: Token) -> Typed {
-        let name = quoted.text.trim_matches('\'').rsplit('.').next().unwrap_or("");
-        if kind.is("class") {
-            if let Some(class) = self.class_named(name) {
-                return (Value::Int(class.index() as i64), Ty::Class(class));
+    fn literal(&mut self, literal: &Literal, label: Name) -> Checked<Typed> {
+        Ok(match literal {
+            Literal::None => (Value::Actor(None), Ty::None),
+            Literal::Bool(flag) => (Value::Bool(*flag), Ty::Bool),
+            Literal::Int(number) => (Value::Int((*number).into()), Ty::Int),
+            Literal::Float(number) => (Value::Float(*number), Ty::Float),
+            Literal::BadNumber => {
+                let message = format!("`{}` is not a number, or is too big", label.text);
+                return Err(self.diagnostics.error(label, message));
             }
-            if self.type_named(name).is_none() {
-                self.note_opaque(Token { text: name, ..quoted });
+            Literal::String(text) | Literal::Name(text) if text.len() > MAX_TEXT_BYTES => {
+                let message = format!("a string or a name has at most {MAX_TEXT_BYTES} bytes");
+                return Err(self.diagnostics.error(label, message));
             }
+            Literal::String(text) => (Value::Text(text.as_str().into()), Ty::String),
+            Literal::Name(text) if same_name(text, "None") => (Ty::Name.zero(), Ty::Name),
+            Literal::Name(text) => (Value::Text(text.as_str().into()), Ty::Name),
+            Literal::Class(name) => self.class_literal(*name),
+            Literal::Asset => (Value::Actor(None), Ty::Opaque),
+        })
+    }
+
+    fn class_literal(&mut self, name: Name) -> Typed {
+        if let Some(class) = self.class_named(name.text) {
+            return (Value::Int(class.index() as i64), Ty::Class(class));
+        }
+        if self.type_named(name.text).is_none() {
+            self.note_opaque(name);
         }
         (Value::Actor(None), Ty::Opaque)
     }
 
     /// As `defaultproperties` reads it, where a name needs no quotes.
     pub(super) fn constant_as(&mut self, expression: &Expression, wanted: &Ty) -> Checked<Value> {
-        let token = expression.token;
+        let label = expression.label;
         if matches!(wanted, Ty::Opaque | Ty::Unknown) {
             return Ok(wanted.zero());
         }
         if let Form::Fields(fields) = &expression.form {
             return match wanted {
                 Ty::Vector | Ty::Struct(_) => self.with_fields(wanted.zero(), wanted, fields),
-                _ => Err(self.must_be(token, wanted)),
+                _ => Err(self.must_be(label, wanted)),
             };
         }
-        let bare = matches!(expression.form, Form::Word)
-            .then(|| (Value::Text(token.text.into()), Ty::Name));
+        let bare = expression.is_word().then(|| (Value::Text(label.text.into()), Ty::Name));
         let Some((value, ty)) = self.constant(expression)?.or(bare) else {
             return self.required_constant(expression).map(|(value, _)| value);
         };
@@ -132,9 +114,7 @@ impl Checker<'_, '_> {
             (_, _) if matches!(ty, Ty::Class(_)) => None,
             (Ty::Name, Value::Text(text)) if same_name(text, "None") => Some(wanted.zero()),
             (Ty::Name | Ty::String, Value::Text(_)) | (Ty::Int, Value::Int(_)) => Some(value),
-            (Ty::Name, _) if matches!(expression.form, Form::Word) => {
-                Some(Value::Text(token.text.into()))
-            }
+            (Ty::Name, _) if expression.is_word() => Some(Value::Text(label.text.into())),
             (Ty::Enum(names), Value::Text(text)) => {
                 names.iter().position(|name| same_name(name, text)).map(|i| Value::Int(i as i64))
             }
@@ -147,10 +127,10 @@ impl Checker<'_, '_> {
             (Ty::Float, Value::Int(_)) => Some(Value::Float(float(&value))),
             _ => None,
         };
-        converted.ok_or_else(|| self.must_be(token, wanted))
+        converted.ok_or_else(|| self.must_be(label, wanted))
     }
 
-    fn must_be(&mut self, at: Token, wanted: &Ty) -> Reported {
+    fn must_be(&mut self, at: Name, wanted: &Ty) -> Reported {
         self.diagnostics
             .error(at, format!("this must be a constant of type {}", self.describe(wanted)))
     }
@@ -174,9 +154,11 @@ impl Checker<'_, '_> {
                 &fix,
             ));
         };
-        let index = setting.index.map(|token| match self.constant_named(token.text) {
-            Some((index, _)) => index.int() as usize,
-            None => token.text.parse().unwrap_or(usize::MAX),
+        let index = setting.index.map(|index| match index {
+            Subscript::Number(number) => number,
+            Subscript::Constant(name) => {
+                self.constant_named(name.text).map_or(usize::MAX, |(index, _)| index.int() as usize)
+            }
         });
         match (ty, &mut whole, index.unwrap_or(0)) {
             (Ty::Array(shape), Value::List(items), index) if index < items.len() => {
@@ -216,7 +198,7 @@ impl Checker<'_, '_> {
     }
 
     /// The index and type of a struct's or a vector's field.
-    pub(super) fn field(&mut self, of: &Ty, name: Token) -> Checked<(usize, Ty)> {
+    pub(super) fn field(&mut self, of: &Ty, name: Name) -> Checked<(usize, Ty)> {
         let axes = ["X", "Y", "Z"].map(|axis| (axis.into(), Ty::Float));
         let parts = match of {
             Ty::Struct(shape) => &shape.parts[..],

@@ -5,55 +5,61 @@ use crate::engine::Value;
 use crate::script::compiler::diagnostic::Checked;
 use crate::script::runtime::code::{Op, Operator};
 
-use crate::script::compiler::syntax::{Expression, Form, TypeName};
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{
+    Expression, Form, Increment, Literal, Name, Receiver, UnaryOperator,
+};
 use crate::script::runtime::types::Ty;
 
 impl Body<'_, '_, '_> {
     pub fn value(&mut self, expression: &Expression) -> Checked<Ty> {
-        let token = expression.token;
-        match (&expression.form, &expression.operands[..]) {
-            (Form::Word, _) if token.is("Self") => {
+        let label = expression.label;
+        match &expression.form {
+            Form::SelfActor => {
                 self.emit(Op::PushSelf);
                 Ok(Ty::Actor(self.checker.class))
             }
-            (Form::Word | Form::Member | Form::Index, _) => {
+            Form::Name(_)
+            | Form::Member(..)
+            | Form::Default(..)
+            | Form::Index(..)
+            | Form::Literal(Literal::None | Literal::Bool(_)) => {
                 let place = self.place(expression)?;
                 self.load(&place);
                 Ok(place.ty)
             }
-            (Form::Call, [operand]) if self.is_unknown(token) => self.opaque_cast(token, operand),
-            (Form::Call, arguments) if !token.is("rot") => self.call(token, arguments),
-            (Form::Method, [object, arguments @ ..]) => self.method(object, token, arguments),
-            (Form::ClassCast, [operand]) => {
-                let ty = self.checker.resolve(TypeName {
-                    name: Token { text: "class", ..token },
-                    base: Some(token),
-                });
-                self.cast(token, operand, ty)
+            Form::Call(Receiver::Implicit, name, arguments) => match &arguments[..] {
+                [operand] if self.is_unknown(*name) => self.opaque_cast(*name, operand),
+                _ if name.is("rot") => self.push_constant(expression),
+                _ => self.call(*name, arguments),
+            },
+            Form::Call(receiver, name, arguments) => self.method(receiver, *name, arguments),
+            Form::Log(name, arguments) => self.log(*name, arguments),
+            Form::Cast(ty, operand) => {
+                let ty = self.checker.resolve(*ty);
+                self.cast(label, operand, ty)
             }
-            (Form::Prefix | Form::Postfix, [operand]) if token.is_any("++ --") => {
-                self.increment(token, operand, matches!(expression.form, Form::Postfix))
-            }
-            (Form::Prefix, [operand]) => self.prefix(token, operand),
-            (Form::Binary, [left, right]) => {
+            Form::Increment(increment, operand) => self.increment(*increment, operand),
+            Form::Unary(operator, operand) => self.unary(*operator, operand),
+            Form::Binary(operator, left, right) => {
                 let left = self.value(left)?;
-                self.binary(token, &left, right)
+                self.binary(*operator, label, &left, right)
             }
-            (Form::Choice, [condition, if_true, if_false]) => {
-                self.choice(condition, if_true, if_false)
+            Form::Conditional(condition, if_true, if_false) => {
+                self.conditional(condition, if_true, if_false)
             }
-            _ => {
-                let (value, ty) = self.checker.required_constant(expression)?;
-                self.push(value);
-                Ok(ty)
-            }
+            Form::Literal(_) | Form::Omitted | Form::Fields(_) => self.push_constant(expression),
         }
+    }
+
+    pub fn push_constant(&mut self, expression: &Expression) -> Checked<Ty> {
+        let (value, ty) = self.checker.required_constant(expression)?;
+        self.push(value);
+        Ok(ty)
     }
 
     pub fn value_as(&mut self, expression: &Expression, wanted: &Ty) -> Checked<()> {
         let found = self.value(expression)?;
-        self.coerce(expression.token, &found, wanted)
+        self.coerce(expression.label, &found, wanted)
     }
 
     /// Whether a value converts with no cast.
@@ -72,7 +78,7 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    pub fn coerce(&mut self, at: Token, from: &Ty, to: &Ty) -> Checked<()> {
+    pub fn coerce(&mut self, at: Name, from: &Ty, to: &Ty) -> Checked<()> {
         if self.is_assignable(from, to) {
             self.convert(from, to);
             return Ok(());
@@ -97,7 +103,7 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    pub fn cast(&mut self, at: Token, operand: &Expression, to: Ty) -> Checked<Ty> {
+    pub fn cast(&mut self, at: Name, operand: &Expression, to: Ty) -> Checked<Ty> {
         let from = self.value(operand)?;
         if can_cast(&from, &to) {
             self.convert(&from, &to);
@@ -107,21 +113,17 @@ impl Body<'_, '_, '_> {
         Ok(to)
     }
 
-    fn increment(
-        &mut self,
-        operator: Token,
-        operand: &Expression,
-        is_postfix: bool,
-    ) -> Checked<Ty> {
+    fn increment(&mut self, increment: Increment, operand: &Expression) -> Checked<Ty> {
+        let Increment { is_decrement, is_postfix } = increment;
         let place = self.assignable(operand)?;
         let counted = if place.ty == Ty::Float { Ty::Float } else { Ty::Int };
         if is_postfix {
             self.load(&place);
         }
         self.load(&place);
-        self.coerce(operand.token, &place.ty, &counted)?;
+        self.coerce(operand.label, &place.ty, &counted)?;
         self.push(Value::Int(1));
-        self.emit(Op::Binary(if operator.is("++") { Operator::Add } else { Operator::Subtract }));
+        self.emit(Op::Binary(if is_decrement { Operator::Subtract } else { Operator::Add }));
         self.convert(&counted, &place.ty);
         self.store(&place);
         if !is_postfix {
@@ -131,22 +133,22 @@ impl Body<'_, '_, '_> {
     }
 
     /// Each is a binary operator with a constant on its right.
-    fn prefix(&mut self, operator: Token, operand: &Expression) -> Checked<Ty> {
+    fn unary(&mut self, operator: UnaryOperator, operand: &Expression) -> Checked<Ty> {
         let found = self.value(operand)?;
         let signed = if matches!(found, Ty::Float | Ty::Vector) { found.clone() } else { Ty::Int };
-        let (ty, binary, right) = match operator.text {
-            "!" => (Ty::Bool, Operator::Equal(true), Value::Bool(false)),
-            "~" => (Ty::Int, Operator::Xor, Value::Int(-1)),
-            "-" => (signed, Operator::Multiply, Value::Int(-1)),
-            _ => (signed, Operator::Multiply, Value::Int(1)),
+        let (ty, binary, right) = match operator {
+            UnaryOperator::Not => (Ty::Bool, Operator::Equal(true), Value::Bool(false)),
+            UnaryOperator::BitNot => (Ty::Int, Operator::Xor, Value::Int(-1)),
+            UnaryOperator::Negate => (signed, Operator::Multiply, Value::Int(-1)),
+            UnaryOperator::Plus => (signed, Operator::Multiply, Value::Int(1)),
         };
-        self.coerce(operand.token, &found, &ty)?;
+        self.coerce(operand.label, &found, &ty)?;
         self.push(right);
         self.emit(Op::Binary(binary));
         Ok(ty)
     }
 
-    fn choice(
+    fn conditional(
         &mut self,
         condition: &Expression,
         if_true: &Expression,
@@ -159,7 +161,7 @@ impl Body<'_, '_, '_> {
         let second = self.value(if_false)?;
         let ty = self.common_type(&first, &second).unwrap_or(first.clone());
         self.convert_at(conversion, &first, &ty);
-        self.coerce(if_false.token, &second, &ty)?;
+        self.coerce(if_false.label, &second, &ty)?;
         self.land(&[end]);
         Ok(ty)
     }

@@ -138,7 +138,7 @@ fn add_to_table(function: &Declared, is_snippet: bool, table: &mut engine::Class
         command: false,
         effect: false,
         untraced: false,
-        line: Some(syntax.name.line),
+        line: Some(syntax.name.span.line),
         // The checker's tables never run.
         body: Arc::new(|_, _, _| Vec::new()),
     };

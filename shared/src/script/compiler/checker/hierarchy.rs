@@ -5,8 +5,7 @@ use super::symbols::Symbol;
 use crate::engine::{ClassId, Classes};
 use crate::game::TOUCHABLE;
 use crate::script::compiler::diagnostic::{Checked, Reported};
-use crate::script::compiler::syntax::Class;
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{Class, Name};
 use crate::script::runtime::limits::MAX_CLASSES;
 use crate::script::runtime::link::base_classes;
 use crate::script::runtime::types::Ty;
@@ -74,7 +73,7 @@ impl Checker<'_, '_> {
         id
     }
 
-    fn no_parent(&mut self, parent: Token) -> Reported {
+    fn no_parent(&mut self, parent: Name) -> Reported {
         let mut fix = self.diagnostics.suggest(parent, &mut self.names.iter().map(|name| &**name));
         if fix.is_empty() {
             let nearest = match parent.key() {

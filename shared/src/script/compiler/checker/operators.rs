@@ -4,31 +4,35 @@ use super::body::Body;
 use super::expressions::can_cast;
 use crate::engine::Value;
 use crate::script::compiler::diagnostic::Checked;
-use crate::script::compiler::syntax::Expression;
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{BinaryOperator, Expression, Name};
 use crate::script::runtime::code::Op;
 use crate::script::runtime::code::Operator::{self, *};
 use crate::script::runtime::types::Ty;
 
 impl Body<'_, '_, '_> {
     /// The left operand is on the stack already.
-    pub fn binary(&mut self, token: Token, left: &Ty, right: &Expression) -> Checked<Ty> {
-        if token.is_any("&& ||") {
-            return self.short_circuit(token, left, right);
+    pub fn binary(
+        &mut self,
+        written: BinaryOperator,
+        label: Name,
+        left: &Ty,
+        right: &Expression,
+    ) -> Checked<Ty> {
+        if matches!(written, BinaryOperator::And | BinaryOperator::Or) {
+            return self.short_circuit(written == BinaryOperator::Or, label, left, right);
         }
         let conversion = self.reserve();
         let right = self.value(right)?;
-        let Some((operator, [to_left, to_right], result)) =
-            self.meaning(&token.key(), left, &right)
+        let Some((operator, [to_left, to_right], result)) = self.meaning(written, left, &right)
         else {
             let (left, right) = (self.checker.describe(left), self.checker.describe(&right));
-            let fix = if token.is("+") && (left == "string" || right == "string") {
+            let fix = if written == BinaryOperator::Add && (left == "string" || right == "string") {
                 "join strings with `$` or `@`"
             } else {
                 ""
             };
-            let message = format!("`{}` does not go with {left} and {right}", token.text);
-            return Err(self.checker.diagnostics.error_with_fix(token, message, fix));
+            let message = format!("`{}` does not go with {left} and {right}", label.text);
+            return Err(self.checker.diagnostics.error_with_fix(label, message, fix));
         };
         self.convert_at(conversion, left, &to_left);
         self.convert(&right, &to_right);
@@ -36,9 +40,15 @@ impl Body<'_, '_, '_> {
         Ok(result)
     }
 
-    fn short_circuit(&mut self, token: Token, left: &Ty, right: &Expression) -> Checked<Ty> {
-        let decisive = token.is("||");
-        self.coerce(token, left, &Ty::Bool)?;
+    /// If the left operand is `decisive`, so is the result.
+    fn short_circuit(
+        &mut self,
+        decisive: bool,
+        label: Name,
+        left: &Ty,
+        right: &Expression,
+    ) -> Checked<Ty> {
+        self.coerce(label, left, &Ty::Bool)?;
         let decided = self.emit(Op::JumpIf(decisive, 0));
         self.value_as(right, &Ty::Bool)?;
         let end = self.emit(Op::Jump(0));
@@ -72,7 +82,12 @@ impl Body<'_, '_, '_> {
     }
 
     /// The operator, the types that it wants, and the type of its result.
-    fn meaning(&self, symbol: &str, left: &Ty, right: &Ty) -> Option<(Operator, [Ty; 2], Ty)> {
+    fn meaning(
+        &self,
+        written: BinaryOperator,
+        left: &Ty,
+        right: &Ty,
+    ) -> Option<(Operator, [Ty; 2], Ty)> {
         let both = |ty: Ty| [ty.clone(), ty];
         let common = self.common_type(left, right);
         let number = common
@@ -80,7 +95,7 @@ impl Body<'_, '_, '_> {
             .filter(|ty| ty.is_number())
             .map(|ty| if *ty == Ty::Float { Ty::Float } else { Ty::Int });
         let text = common.clone().filter(Ty::is_text);
-        let operator = operator(symbol)?;
+        let operator = instruction(written)?;
         let (operands, result) = match operator {
             Join | JoinWithSpace => {
                 let can_join = can_cast(left, &Ty::String) && can_cast(right, &Ty::String);
@@ -89,7 +104,9 @@ impl Body<'_, '_, '_> {
             Equal(wanted) if common == Some(Ty::Name) => {
                 return Some((Alike(wanted), both(Ty::Name), Ty::Bool));
             }
-            Equal(_) if symbol == "^^" => (common.filter(|ty| *ty == Ty::Bool)?, Ty::Bool),
+            Equal(_) if written == BinaryOperator::Xor => {
+                (common.filter(|ty| *ty == Ty::Bool)?, Ty::Bool)
+            }
             Equal(_) => (common?, Ty::Bool),
             Alike(_) | Less(_) | Greater(_) => (number.or(text)?, Ty::Bool),
             And | Or | Xor | ShiftLeft | ShiftRight | ShiftRightUnsigned => {
@@ -110,31 +127,31 @@ impl Body<'_, '_, '_> {
     }
 }
 
-fn operator(symbol: &str) -> Option<Operator> {
-    const OPERATORS: [(&str, Operator); 23] = [
-        ("+", Add),
-        ("-", Subtract),
-        ("*", Multiply),
-        ("/", Divide),
-        ("%", Remainder),
-        ("**", Power),
-        ("dot", Dot),
-        ("&", And),
-        ("|", Or),
-        ("^", Xor),
-        ("<<", ShiftLeft),
-        (">>", ShiftRight),
-        (">>>", ShiftRightUnsigned),
-        ("$", Join),
-        ("@", JoinWithSpace),
-        ("<", Less(true)),
-        (">=", Less(false)),
-        (">", Greater(true)),
-        ("<=", Greater(false)),
-        ("==", Equal(true)),
-        ("!=", Equal(false)),
-        ("^^", Equal(false)),
-        ("~=", Alike(true)),
-    ];
-    OPERATORS.iter().find(|(spelt, _)| *spelt == symbol).map(|(_, operator)| *operator)
+/// None for those that become jumps.
+fn instruction(written: BinaryOperator) -> Option<Operator> {
+    Some(match written {
+        BinaryOperator::Add => Add,
+        BinaryOperator::Subtract => Subtract,
+        BinaryOperator::Multiply => Multiply,
+        BinaryOperator::Divide => Divide,
+        BinaryOperator::Remainder => Remainder,
+        BinaryOperator::Power => Power,
+        BinaryOperator::Dot => Dot,
+        BinaryOperator::BitAnd => And,
+        BinaryOperator::BitOr => Or,
+        BinaryOperator::BitXor => Xor,
+        BinaryOperator::ShiftLeft => ShiftLeft,
+        BinaryOperator::ShiftRight => ShiftRight,
+        BinaryOperator::ShiftRightUnsigned => ShiftRightUnsigned,
+        BinaryOperator::Join => Join,
+        BinaryOperator::JoinWithSpace => JoinWithSpace,
+        BinaryOperator::Less => Less(true),
+        BinaryOperator::GreaterOrEqual => Less(false),
+        BinaryOperator::Greater => Greater(true),
+        BinaryOperator::LessOrEqual => Greater(false),
+        BinaryOperator::Equal => Equal(true),
+        BinaryOperator::NotEqual | BinaryOperator::Xor => Equal(false),
+        BinaryOperator::NearlyEqual => Alike(true),
+        BinaryOperator::And | BinaryOperator::Or => return None,
+    })
 }

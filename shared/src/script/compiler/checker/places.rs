@@ -3,8 +3,7 @@
 use super::body::Body;
 use crate::engine::{ClassId, Text, actor};
 use crate::script::compiler::diagnostic::{Checked, Reported};
-use crate::script::compiler::syntax::{Expression, Form};
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{Expression, Form, Literal, Name};
 use crate::script::runtime::code::{Holder, Op, Root, Step};
 use crate::script::runtime::interpreter::{NATIVES, PROPERTIES};
 use crate::script::runtime::types::Ty;
@@ -19,21 +18,17 @@ pub(super) struct Place {
     pub is_const: bool,
 }
 
-fn is_named(expression: &Expression, any_of: &str) -> bool {
-    matches!(expression.form, Form::Word | Form::Member) && expression.token.is_any(any_of)
-}
-
 impl Body<'_, '_, '_> {
     pub fn assignable(&mut self, expression: &Expression) -> Checked<Place> {
-        let (place, token) = (self.place(expression)?, expression.token);
-        if expression.operands.first().is_some_and(|object| is_named(object, "default")) {
-            return Err(self.checker.diagnostics.lacks(token, "assigning to a default", ""));
+        let (place, label) = (self.place(expression)?, expression.label);
+        if matches!(expression.form, Form::Default(..)) {
+            return Err(self.checker.diagnostics.lacks(label, "assigning to a default", ""));
         }
         if place.is_const && place.ty != Ty::Unknown {
             return Err(self
                 .checker
                 .diagnostics
-                .error(token, format!("`{}` cannot be assigned", token.text)));
+                .error(label, format!("`{}` cannot be assigned", label.text)));
         }
         self.checker.sets_owner |=
             matches!(place.root, Root::Variable(_, slot) if slot == actor::OWNER.slot);
@@ -42,11 +37,16 @@ impl Body<'_, '_, '_> {
 
     /// Anything else is worked out into a temporary.
     pub fn place(&mut self, expression: &Expression) -> Checked<Place> {
-        let token = expression.token;
-        match (&expression.form, &expression.operands[..]) {
-            (Form::Word, _) if !token.is("Self") => self.named(expression),
-            (Form::Member, [object]) => self.member(object, token),
-            (Form::Index, [array, index]) => {
+        let label = expression.label;
+        match &expression.form {
+            Form::Name(name) => self.named(*name),
+            // These are read as named constants are, and cost the same fuel.
+            Form::Literal(Literal::None | Literal::Bool(_)) => {
+                self.push_constant(expression).map(|ty| self.keep(ty).1)
+            }
+            Form::Member(object, name) => self.member(object, *name),
+            Form::Default(of, name) => self.default(of.as_deref(), *name),
+            Form::Index(array, index) => {
                 let mut place = self.place(array)?;
                 self.value_as(index, &Ty::Int)?;
                 let (index, _) = self.keep(Ty::Int);
@@ -57,7 +57,7 @@ impl Body<'_, '_, '_> {
                         return Err(self
                             .checker
                             .diagnostics
-                            .error(token, "this is not an array".into()));
+                            .error(label, "this is not an array".into()));
                     }
                 }
                 place.path.push(Step::Item(index));
@@ -67,8 +67,8 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    fn named(&mut self, word: &Expression) -> Checked<Place> {
-        let (name, class) = (word.token, self.checker.class);
+    fn named(&mut self, name: Name) -> Checked<Place> {
+        let class = self.checker.class;
         if let Some(index) = self.locals.iter().position(|(local, _)| local.is(name.text)) {
             let (root, ty) = (Root::Local(index), self.locals[index].1.clone());
             return Ok(Place {
@@ -83,7 +83,7 @@ impl Body<'_, '_, '_> {
             return Ok(place);
         }
         let (value, ty) =
-            self.checker.constant(word)?.ok_or_else(|| self.undeclared(class, name))?;
+            self.checker.constant_named(name.text).ok_or_else(|| self.undeclared(class, name))?;
         self.push(value);
         Ok(self.keep(ty).1)
     }
@@ -92,7 +92,7 @@ impl Body<'_, '_, '_> {
         &mut self,
         holder: Holder,
         class: ClassId,
-        name: Token,
+        name: Name,
     ) -> Checked<Option<Place>> {
         let (root, ty, is_const) = if let Some(variable) = self.checker.variable(class, name.text) {
             let ty = variable
@@ -115,28 +115,27 @@ impl Body<'_, '_, '_> {
 
     /// Whether it is Unreal's `Level` or `WorldInfo`, and no variable of that name.
     pub fn is_level(&self, object: &Expression) -> bool {
-        let name = object.token.text;
-        is_named(object, "Level WorldInfo")
-            && self.checker.variable(self.checker.class, name).is_none()
-            && !self.locals.iter().any(|(local, _)| local.is(name))
+        object.name().is_some_and(|name| {
+            name.is_any("Level WorldInfo")
+                && self.checker.variable(self.checker.class, name.text).is_none()
+                && !self.locals.iter().any(|(local, _)| local.is(name.text))
+        })
     }
 
-    pub fn lacks_member(&mut self, object: &Expression, name: Token) -> Reported {
-        self.checker.diagnostics.lacks(name, &format!("`{}.{}`", object.token.text, name.text), "")
+    pub fn lacks_member(&mut self, object: &Expression, name: Name) -> Reported {
+        self.checker.diagnostics.lacks(name, &format!("`{}.{}`", object.label.text, name.text), "")
     }
 
-    fn member(&mut self, object: &Expression, name: Token) -> Checked<Place> {
+    fn member(&mut self, object: &Expression, name: Name) -> Checked<Place> {
         if self.is_level(object) {
             let found = self.variable_of(Holder::Me, ClassId::ACTOR, name)?;
             return found
                 .filter(|_| name.is_any("NetMode TimeSeconds TimeDilation"))
                 .ok_or_else(|| self.lacks_member(object, name));
         }
-        if is_named(object, "default") {
-            return self.default(object.operands.first(), name);
-        }
-        if matches!(object.form, Form::Word)
-            && matches!(self.checker.type_named(object.token.text), Some(Ty::Enum(_)))
+
+        if let Form::Name(prefix) = object.form
+            && matches!(self.checker.type_named(prefix.text), Some(Ty::Enum(_)))
             && let Some((value, ty)) = self.checker.constant_named(name.text)
         {
             self.push(value);
@@ -161,13 +160,13 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    fn through_none(&mut self, name: Token) -> Place {
+    fn through_none(&mut self, name: Name) -> Place {
         self.emit(Op::AccessNone(name.text.into()));
         self.keep(Ty::Unknown).1
     }
 
     /// `default.Health`, or the same after a class or an actor.
-    fn default(&mut self, of: Option<&Expression>, name: Token) -> Checked<Place> {
+    fn default(&mut self, of: Option<&Expression>, name: Name) -> Checked<Place> {
         let mut ty = match of {
             Some(of) => self.value(of)?,
             None => {
@@ -177,7 +176,7 @@ impl Body<'_, '_, '_> {
         };
         if let Ty::Actor(class) = ty {
             let holder = Holder::In(self.keep(ty).0, class);
-            let its_class = self.variable_of(holder, class, Token { text: "Class", ..name })?;
+            let its_class = self.variable_of(holder, class, Name { text: "Class", ..name })?;
             its_class.iter().for_each(|place| self.load(place));
             ty = Ty::Class(class);
         }
@@ -194,7 +193,7 @@ impl Body<'_, '_, '_> {
         Ok(self.keep(ty).1)
     }
 
-    pub fn undeclared(&mut self, class: ClassId, name: Token) -> Reported {
+    pub fn undeclared(&mut self, class: ClassId, name: Name) -> Reported {
         let table = &self.checker.classes[class];
         let mut known = (self.locals.iter().map(|(local, _)| local.text))
             .chain(table.variables.iter().map(|variable| &*variable.name))

@@ -5,8 +5,9 @@ use crate::engine::actor::{self, Role};
 use crate::engine::{self, Condition, Mask, Route, Value};
 use crate::game::PAWN;
 use crate::script::compiler::diagnostic::Checked;
-use crate::script::compiler::syntax::{Class, Expression, Form, Replication};
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{
+    BinaryOperator, Class, Expression, Form, Name, Receiver, Replication, UnaryOperator,
+};
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -48,7 +49,7 @@ impl Checker<'_, '_> {
 
     fn replicate(
         &mut self,
-        name: Token,
+        name: Name,
         slot: usize,
         condition: Condition,
         table: &mut engine::Class,
@@ -70,7 +71,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn undeclared_in_block(&mut self, name: Token, class: &Class) {
+    fn undeclared_in_block(&mut self, name: Name, class: &Class) {
         let variables = class.variables.iter().take(Mask::BITS as usize);
         let names = variables.clone().map(|variable| variable.name.text);
         let mut notifying = variables.filter(|variable| variable.modifiers.repnotify);
@@ -101,46 +102,71 @@ impl Checker<'_, '_> {
 
     /// A bool is 0 or 1.
     fn evaluate(&mut self, expression: &Expression, case: Case) -> Checked<i64> {
-        let proxy = if case.owner && case.is_pawn || !case.on_server {
+        let found = match &expression.form {
+            Form::Name(name) => case.input(*name),
+            Form::Call(Receiver::Implicit, name, arguments)
+                if name.is("int") && arguments.len() == 1 =>
+            {
+                Some(self.evaluate(&arguments[0], case)?)
+            }
+            Form::Unary(UnaryOperator::Not, operand) => {
+                Some((self.evaluate(operand, case)? == 0).into())
+            }
+            Form::Binary(operator, left, right) => match test(*operator) {
+                Some(holds) => {
+                    Some(holds(self.evaluate(left, case)?, self.evaluate(right, case)?).into())
+                }
+                None => None,
+            },
+            _ => None,
+        };
+        if let Some(number) = found {
+            return Ok(number);
+        }
+        match self.constant(expression)? {
+            Some((Value::Bool(flag), _)) => Ok(flag.into()),
+            Some((Value::Int(number), _)) => Ok(number),
+            _ => {
+                let what = format!("replication conditions that use `{}`", expression.label.text);
+                let fix = "use only bNetDirty, bNetInitial, bNetOwner, Role and RemoteRole";
+                Err(self.diagnostics.lacks(expression.label, &what, fix))
+            }
+        }
+    }
+}
+
+impl Case {
+    /// The value of a variable that a condition may read.
+    fn input(self, name: Name) -> Option<i64> {
+        let proxy = if self.owner && self.is_pawn || !self.on_server {
             Role::AutonomousProxy
         } else {
             Role::SimulatedProxy
         };
         let role = |is_authority| if is_authority { Role::Authority } else { proxy } as i64;
-        let (token, key) = (expression.token, expression.token.key());
-        let holds = match (&expression.form, &*key, &expression.operands[..]) {
-            (Form::Word, "role", _) => return Ok(role(case.on_server)),
-            (Form::Word, "remoterole", _) => return Ok(role(!case.on_server)),
-            (Form::Call, "int", [operand]) => return self.evaluate(operand, case),
-            (Form::Word, "bnetdirty", _) => true,
-            (Form::Word, "bnetinitial", _) => case.initial,
-            (Form::Word, "bnetowner", _) => case.owner,
-            (
-                Form::Word,
-                "bdemorecording" | "bclientdemorecording" | "bclientdemonetfunc" | "bdemoowner",
-                _,
-            ) => false,
-            (Form::Prefix, "!", [operand]) => self.evaluate(operand, case)? == 0,
-            (Form::Binary, "&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=", [left, right]) => {
-                let (left, right) = (self.evaluate(left, case)?, self.evaluate(right, case)?);
-                match &*key {
-                    "&&" => left != 0 && right != 0,
-                    "||" => left != 0 || right != 0,
-                    "!=" => left != right,
-                    _ if left == right => key.contains('='),
-                    _ => key.contains(if left < right { '<' } else { '>' }),
-                }
-            }
-            _ => match self.constant(expression)? {
-                Some((Value::Bool(flag), _)) => flag,
-                Some((Value::Int(number), _)) => return Ok(number),
-                _ => {
-                    let what = format!("replication conditions that use `{}`", token.text);
-                    let fix = "use only bNetDirty, bNetInitial, bNetOwner, Role and RemoteRole";
-                    return Err(self.diagnostics.lacks(token, &what, fix));
-                }
-            },
-        };
-        Ok(holds.into())
+        Some(match &*name.key() {
+            "role" => role(self.on_server),
+            "remoterole" => role(!self.on_server),
+            "bnetdirty" => 1,
+            "bnetinitial" => self.initial.into(),
+            "bnetowner" => self.owner.into(),
+            "bdemorecording" | "bclientdemorecording" | "bclientdemonetfunc" | "bdemoowner" => 0,
+            _ => return None,
+        })
     }
+}
+
+/// What an operator tests, if a condition may use it.
+fn test(operator: BinaryOperator) -> Option<fn(i64, i64) -> bool> {
+    Some(match operator {
+        BinaryOperator::And => |a, b| a != 0 && b != 0,
+        BinaryOperator::Or => |a, b| a != 0 || b != 0,
+        BinaryOperator::Equal => |a, b| a == b,
+        BinaryOperator::NotEqual => |a, b| a != b,
+        BinaryOperator::Less => |a, b| a < b,
+        BinaryOperator::LessOrEqual => |a, b| a <= b,
+        BinaryOperator::Greater => |a, b| a > b,
+        BinaryOperator::GreaterOrEqual => |a, b| a >= b,
+        _ => return None,
+    })
 }

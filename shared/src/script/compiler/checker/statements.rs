@@ -3,8 +3,9 @@
 use super::body::{Body, Exits};
 use crate::engine::Value;
 use crate::script::compiler::diagnostic::Checked;
-use crate::script::compiler::syntax::{Block, Expression, Form, Statement};
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{
+    AssignOperator, BinaryOperator, Block, Expression, Form, Name, Receiver, Statement,
+};
 use crate::script::runtime::code::Op;
 use crate::script::runtime::interpreter::NATIVES;
 use crate::script::runtime::types::Ty;
@@ -14,14 +15,14 @@ impl Body<'_, '_, '_> {
     pub fn block(&mut self, block: &Block) {
         for (first, statement) in block {
             let (temporaries, open) = (self.next_temporary, self.exits.len());
-            self.start_line(first.line);
+            self.start_line(first.span.line);
             _ = self.statement(*first, statement);
             self.next_temporary = temporaries;
             self.exits.truncate(open);
         }
     }
 
-    fn statement(&mut self, first: Token, statement: &Statement) -> Checked<()> {
+    fn statement(&mut self, first: Name, statement: &Statement) -> Checked<()> {
         match statement {
             Statement::Evaluate(expression) => self.evaluate(expression)?,
             Statement::Assign(target, operator, value) => {
@@ -53,7 +54,8 @@ impl Body<'_, '_, '_> {
             Statement::ForEach(iterator, body) => self.for_each(iterator, body)?,
             Statement::Switch(subject, cases) => self.switch(subject, cases)?,
             Statement::Break | Statement::Continue => {
-                let (jump, is_break) = (self.emit(Op::Jump(0)), first.is("break"));
+                let (jump, is_break) =
+                    (self.emit(Op::Jump(0)), matches!(statement, Statement::Break));
                 let Some(exits) = self.exits.iter_mut().rfind(|exits| is_break || exits.is_loop)
                 else {
                     return Err(self
@@ -75,18 +77,19 @@ impl Body<'_, '_, '_> {
     }
 
     fn evaluate(&mut self, expression: &Expression) -> Checked<()> {
-        let token = expression.token;
-        match expression.form {
-            Form::Call => self.call(token, &expression.operands)?,
+        let label = expression.label;
+        match &expression.form {
+            Form::Call(Receiver::Implicit, name, arguments) => self.call(*name, arguments)?,
             _ => self.value(expression)?,
         };
         self.emit(Op::Pop);
-        if matches!(expression.form, Form::Call | Form::Method) || token.is_any("++ --") {
+        if matches!(expression.form, Form::Call(..) | Form::Log(..) | Form::Increment(..)) {
             return Ok(());
         }
-        let fix = if token.is("==") { "assign with `=`" } else { "" };
+        let is_comparison = matches!(expression.form, Form::Binary(BinaryOperator::Equal, ..));
+        let fix = if is_comparison { "assign with `=`" } else { "" };
         Err(self.checker.diagnostics.error_with_fix(
-            token,
+            label,
             "this statement does nothing".into(),
             fix,
         ))
@@ -94,7 +97,7 @@ impl Body<'_, '_, '_> {
 
     /// Returns the jump. An error in the condition does not hide those in the block.
     pub fn jump_unless(&mut self, condition: &Expression) -> usize {
-        self.start_line(condition.token.line);
+        self.start_line(condition.label.span.line);
         _ = self.value_as(condition, &Ty::Bool);
         self.emit(Op::JumpIf(false, 0))
     }
@@ -113,7 +116,7 @@ impl Body<'_, '_, '_> {
     }
 
     fn for_each(&mut self, iterator: &Expression, body: &Block) -> Checked<()> {
-        let name = iterator.token;
+        let name = iterator.label;
         if !name.is_any("AllActors DynamicActors") {
             let fix = "use AllActors or DynamicActors";
             return Err(self.checker.diagnostics.lacks(
@@ -123,17 +126,17 @@ impl Body<'_, '_, '_> {
             ));
         }
         // Every actor's iterators give the same, so what stands before a dot does not matter.
-        let skipped = usize::from(matches!(iterator.form, Form::Method));
-        let (Some([class, variable, tag @ ..]), Some(all)) = (
-            iterator.operands.get(skipped..),
-            NATIVES.iter().position(|native| native.name == "all actors"),
-        ) else {
+        let arguments =
+            if let Form::Call(_, _, arguments) = &iterator.form { &arguments[..] } else { &[] };
+        let ([class, variable, tag @ ..], Some(all)) =
+            (arguments, NATIVES.iter().position(|native| native.name == "all actors"))
+        else {
             let message = format!("`{}` takes a class, a variable and perhaps a Tag", name.text);
             return Err(self.checker.diagnostics.error(name, message));
         };
         self.emit(Op::PushSelf);
         let found = self.value(class)?;
-        self.coerce(class.token, &found, &NATIVES[all].params[0])?;
+        self.coerce(class.label, &found, &NATIVES[all].params[0])?;
         match tag.first() {
             Some(tag) => self.value_as(tag, &Ty::Name)?,
             None => self.push(Ty::Name.zero()),
@@ -145,7 +148,7 @@ impl Body<'_, '_, '_> {
 
         let place = self.assignable(variable)?;
         let next = self.emit(Op::NextActor(list, 0));
-        self.coerce(variable.token, &Ty::Opaque, &place.ty)?;
+        self.coerce(variable.label, &Ty::Opaque, &place.ty)?;
         self.store(&place);
         let breaks = self.loop_body(body, Some(next));
         let again = self.emit(Op::Jump(0));
@@ -169,7 +172,8 @@ impl Body<'_, '_, '_> {
         for (value, _) in cases {
             entries.push(value.as_ref().map(|value| {
                 self.load(&kept);
-                _ = self.binary(Token { text: "==", ..value.token }, &kept.ty, value);
+                let label = Name { text: "==", ..value.label };
+                _ = self.binary(BinaryOperator::Equal, label, &kept.ty, value);
                 self.emit(Op::JumpIf(true, 0))
             }));
         }
@@ -188,17 +192,17 @@ impl Body<'_, '_, '_> {
     fn assignment(
         &mut self,
         target: &Expression,
-        operator: Token,
+        operator: AssignOperator,
         value: &Expression,
     ) -> Checked<()> {
         let place = self.assignable(target)?;
-        if operator.is("=") {
-            self.value_as(value, &place.ty)?;
-        } else {
-            self.load(&place);
-            let result =
-                self.binary(Token { text: &operator.text[..1], ..operator }, &place.ty, value)?;
-            self.coerce(operator, &result, &place.ty)?;
+        match operator {
+            AssignOperator::Plain => self.value_as(value, &place.ty)?,
+            AssignOperator::Compound(operator, label) => {
+                self.load(&place);
+                let result = self.binary(operator, label, &place.ty, value)?;
+                self.coerce(label, &result, &place.ty)?;
+            }
         }
         self.store(&place);
         Ok(())

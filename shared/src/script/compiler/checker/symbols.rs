@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::Checker;
 use crate::engine::{ClassId, Field, Value, actor};
-use crate::script::compiler::syntax::TypeName;
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{Name, TypeName};
 use crate::script::runtime::types::Ty;
 
 #[derive(Clone)]
@@ -49,7 +48,7 @@ impl Checker<'_, '_> {
     }
 
     /// Returns false, with an error, if the class already has one of that kind and name.
-    pub(super) fn define(&mut self, name: Token, symbol: Symbol) -> bool {
+    pub(super) fn define(&mut self, name: Name, symbol: Symbol) -> bool {
         let namesakes = self.symbols.entry(name.key()).or_default();
         let kind = std::mem::discriminant(&symbol);
         if namesakes
@@ -162,21 +161,25 @@ impl Checker<'_, '_> {
     }
 
     /// An unknown type is an opaque reference, with a warning the first time.
-    pub(super) fn resolve(&mut self, TypeName { name, base }: TypeName) -> Ty {
-        if name.is("class") {
-            let base = base.map(|base| self.resolve(TypeName { name: base, base: None }));
-            return match base.unwrap_or(Ty::Actor(ClassId::ACTOR)) {
+    pub(super) fn resolve(&mut self, ty: TypeName) -> Ty {
+        match ty {
+            TypeName::Named(name) => self.resolve_name(name),
+            TypeName::Class(None) => Ty::Class(ClassId::ACTOR),
+            TypeName::Class(Some(base)) => match self.resolve_name(base) {
                 Ty::Actor(base) => Ty::Class(base),
                 _ => Ty::Opaque,
-            };
+            },
         }
+    }
+
+    fn resolve_name(&mut self, name: Name) -> Ty {
         self.type_named(name.text).unwrap_or_else(|| {
             self.note_opaque(name);
             Ty::Opaque
         })
     }
 
-    pub(super) fn note_opaque(&mut self, name: Token) {
+    pub(super) fn note_opaque(&mut self, name: Name) {
         let plain = ["bool", "byte", "int", "float", "string", "name", "vector"];
         let fix =
             self.diagnostics.suggest(name, &mut self.names.iter().map(|name| &**name).chain(plain));

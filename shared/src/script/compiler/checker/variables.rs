@@ -4,8 +4,7 @@ use super::Checker;
 use super::symbols::{self, Symbol};
 use crate::engine::{self, Condition, Mask, Value, actor};
 use crate::script::compiler::diagnostic::Checked;
-use crate::script::compiler::syntax::{Class, Definition, Setting, Variable};
-use crate::script::compiler::unrealscript::lexer::Token;
+use crate::script::compiler::syntax::{Class, Definition, Name, Setting, Variable};
 use crate::script::runtime::limits::{MAX_BYTES, MAX_ITEMS, MAX_TYPE_DEPTH};
 use crate::script::runtime::types::{Ty, fit};
 
@@ -27,14 +26,14 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn check_count(&mut self, at: Token, count: usize) -> Checked<()> {
+    fn check_count(&mut self, at: Name, count: usize) -> Checked<()> {
         if (1..=MAX_ITEMS).contains(&count) {
             return Ok(());
         }
         Err(self.diagnostics.error(at, format!("`{}` must have 1 to {MAX_ITEMS} items", at.text)))
     }
 
-    fn check_size(&mut self, at: Token, ty: Ty) -> Checked<Ty> {
+    fn check_size(&mut self, at: Name, ty: Ty) -> Checked<Ty> {
         if ty.bytes() <= MAX_BYTES && ty.depth() <= MAX_TYPE_DEPTH {
             return Ok(ty);
         }
@@ -44,7 +43,7 @@ impl Checker<'_, '_> {
         Err(self.diagnostics.error(at, message))
     }
 
-    fn enumeration(&mut self, name: Token, values: &[Token]) -> Ty {
+    fn enumeration(&mut self, name: Name, values: &[Name]) -> Ty {
         if self.check_count(name, values.len()).is_err() {
             return Ty::Unknown;
         }
@@ -55,7 +54,7 @@ impl Checker<'_, '_> {
         ty
     }
 
-    fn structure(&mut self, name: Token, fields: &[Variable], defaults: &[Setting]) -> Checked<Ty> {
+    fn structure(&mut self, name: Name, fields: &[Variable], defaults: &[Setting]) -> Checked<Ty> {
         self.check_count(name, fields.len())?;
         let mut parts = Vec::new();
         for (index, field) in fields.iter().enumerate() {

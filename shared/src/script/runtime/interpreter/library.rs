@@ -171,8 +171,9 @@ pub(in crate::script) static NATIVES: &[Native] = &[
         let before = call.text(0).split_once(call.text(1)).map(|(before, _)| before);
         whole(before.map_or(-1, |before| before.chars().count() as i32))
     }),
-    pure("Caps", &[String], String, |call| Value::Text(call.text(0).to_ascii_uppercase().into())),
-    pure("Locs", &[String], String, |call| Value::Text(call.text(0).to_ascii_lowercase().into())),
+    // In the other case a letter may take more bytes.
+    pure("Caps", &[String], String, |call| call.frame.limited(&call.text(0).to_uppercase())),
+    pure("Locs", &[String], String, |call| call.frame.limited(&call.text(0).to_lowercase())),
 ];
 
 pub(in crate::script) struct Property {

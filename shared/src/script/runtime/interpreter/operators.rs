@@ -29,14 +29,18 @@ impl Frame<'_> {
             }
             (Less(wanted), _) => Value::Bool(compare(left, right).is_lt() == wanted),
             (Greater(wanted), _) => Value::Bool(compare(left, right).is_gt() == wanted),
-            (Join, _) => self.limited(&[text(left), text(right)].concat()),
-            (JoinWithSpace, _) => self.limited(&[text(left), " ", text(right)].concat()),
+            (Join, _) => self.join(left, "", right),
+            (JoinWithSpace, _) => self.join(left, " ", right),
             _ => arithmetic(operator, left, right),
         }
     }
 
-    pub(super) fn limited(&mut self, text: &str) -> Value {
+    fn join(&mut self, left: &Value, between: &str, right: &Value) -> Value {
         self.world.script.burn(10);
+        self.limited(&[text(left), between, text(right)].concat())
+    }
+
+    pub(super) fn limited(&mut self, text: &str) -> Value {
         if text.len() > MAX_TEXT_BYTES {
             let why =
                 format!("A string holds at most {MAX_TEXT_BYTES} bytes, so the rest is cut off.");

@@ -4,9 +4,9 @@ use super::Parser;
 use super::functions::FUNCTION_WORDS;
 use crate::script::compiler::diagnostic::Checked;
 use crate::script::compiler::syntax::{
-    Class, Definition, Modifiers, Replication, TypeName, Variable,
+    Class, Definition, Modifiers, Name, Replication, Span, TypeName, Variable,
 };
-use crate::script::compiler::unrealscript::lexer::{Kind, Token};
+use crate::script::compiler::unrealscript::lexer::Kind;
 
 const VARIABLE_MODIFIERS: &str = "repnotify const optional out coerce config globalconfig \
     localized transient duplicatetransient travel private privatewrite protected protectedwrite \
@@ -22,7 +22,7 @@ impl<'a> Parser<'a, '_> {
             self.nesting = 0;
             let is_header = self.peek().is("class");
             if is_header || classes.len() == first {
-                classes.push(snippet(self.peek()));
+                classes.push(snippet(self.peek().span));
             }
             let Some(class) = classes.last_mut() else { return };
             if (if is_header { self.header(class) } else { self.declaration(class) }).is_err() {
@@ -101,7 +101,7 @@ impl<'a> Parser<'a, '_> {
         self.skip_bracketed("(", ")");
         let modifiers = self.modifiers();
         let ty = match self.peek().is_any("enum struct") {
-            true => TypeName { name: self.type_definition(class)?, base: None },
+            true => TypeName::Named(self.type_definition(class)?),
             false => self.type_name()?,
         };
         self.variables(ty, modifiers)
@@ -129,15 +129,18 @@ impl<'a> Parser<'a, '_> {
         if name.is("delegate") {
             return Err(self.diagnostics.lacks(name, "delegates", ""));
         }
-        let mut base = None;
-        if name.is("class") && self.eat("<") {
-            base = Some(self.qualified_word("a class's name")?);
-            self.expect(">")?;
-        } else if name.is("string") {
+        if name.is("class") {
+            if !self.eat("<") {
+                return Ok(TypeName::Class(None));
+            }
+            let base = self.qualified_word("a class's name")?;
+            return self.expect(">").map(|()| TypeName::Class(Some(base)));
+        }
+        if name.is("string") {
             // Unreal 1 gives a string a size.
             self.skip_bracketed("[", "]");
         }
-        Ok(TypeName { name, base })
+        Ok(TypeName::Named(name))
     }
 
     /// The names that follow a type, to the semicolon.
@@ -176,7 +179,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Returns the enum's or struct's name.
-    fn type_definition(&mut self, class: &mut Class<'a>) -> Checked<Token<'a>> {
+    fn type_definition(&mut self, class: &mut Class<'a>) -> Checked<Name<'a>> {
         self.descend()?;
         let is_enum = self.next().is("enum");
         while self.eat("native export transient immutable immutablewhencooked atomic init") {}
@@ -234,10 +237,10 @@ impl<'a> Parser<'a, '_> {
 }
 
 /// A class as it is until a header says otherwise.
-fn snippet(at: Token<'_>) -> Class<'_> {
+fn snippet<'a>(span: Span) -> Class<'a> {
     Class {
-        name: Token { text: "Snippet", ..at },
-        parent: Token { text: "Pawn", ..at },
+        name: Name { text: "Snippet", span },
+        parent: Name { text: "Pawn", span },
         is_snippet: true,
         is_abstract: false,
         definitions: Vec::new(),

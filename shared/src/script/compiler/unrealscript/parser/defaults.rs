@@ -1,8 +1,8 @@
 //! `defaultproperties`, which goes by lines and has a grammar of its own.
 
-use super::{MAX_NESTING, Parser};
+use super::{MAX_NESTING, Parser, literals, operators};
 use crate::script::compiler::diagnostic::Checked;
-use crate::script::compiler::syntax::{Expression, Form, Setting};
+use crate::script::compiler::syntax::{Expression, Form, Setting, Subscript};
 use crate::script::compiler::unrealscript::lexer::Kind;
 
 impl<'a> Parser<'a, '_> {
@@ -53,9 +53,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn setting(&mut self, depth: u32) -> Setting<'a> {
-        let (name, mut index) = (self.next(), None);
+        let (name, mut index) = (self.next().name(), None);
         if self.peek().is_any("( [") && self.ahead(2).is_any(") ]") {
-            index = Some(self.ahead(1));
+            let item = self.ahead(1);
+            index = Some(match item.kind {
+                Kind::Word => Subscript::Constant(item.name()),
+                // No array has an item with this number.
+                _ => Subscript::Number(item.text.parse().unwrap_or(usize::MAX)),
+            });
             self.position += 3;
         }
         let start = self.position;
@@ -71,17 +76,19 @@ impl<'a> Parser<'a, '_> {
 
     fn default_value(&mut self, depth: u32) -> Option<Expression<'a>> {
         let token = self.next();
-        let (form, operands) = match token.kind {
+        let form = match token.kind {
             _ if depth > MAX_NESTING => return None,
-            Kind::Number | Kind::String | Kind::Name => (Form::Literal, Vec::new()),
-            Kind::Word if self.peek().kind == Kind::Name => (Form::Object(self.next()), Vec::new()),
-            Kind::Word => (Form::Word, Vec::new()),
-            _ if token.is_any("+ -") => (Form::Prefix, vec![self.default_value(depth + 1)?]),
+            Kind::Number | Kind::String | Kind::Name => literals::literal(token),
+            Kind::Word if self.peek().kind == Kind::Name => literals::object(token, self.next()),
+            Kind::Word => literals::word(token),
+            _ if token.is_any("+ -") => {
+                Form::Unary(operators::unary(token)?, self.default_value(depth + 1)?.into())
+            }
             _ if token.is("{") => return self.default_value(depth + 1).filter(|_| self.eat("}")),
-            _ if token.is("(") => (Form::Fields(self.fields(depth + 1)?), Vec::new()),
+            _ if token.is("(") => Form::Fields(self.fields(depth + 1)?),
             _ => return None,
         };
-        Some(Expression { token, form, operands, height: 1 })
+        Some(Expression::new(token.name(), form))
     }
 
     fn fields(&mut self, depth: u32) -> Option<Vec<Setting<'a>>> {

@@ -5,11 +5,13 @@ mod declarations;
 mod defaults;
 mod expressions;
 mod functions;
+mod literals;
+mod operators;
 mod statements;
 
 use super::lexer::{Kind, Lexer, Token};
 use crate::script::compiler::diagnostic::{Checked, Diagnostics, Reported};
-use crate::script::compiler::syntax::Class;
+use crate::script::compiler::syntax::{Class, Name, Span};
 
 /// How deep blocks, brackets and chains of operators may go.
 const MAX_NESTING: u32 = 100;
@@ -27,7 +29,7 @@ struct Parser<'a, 'd> {
 
 /// Adds one source's classes to `classes`. Returns whether all declarations are there; if not, the
 /// checker would only complain of the missing ones.
-pub(in crate::script::compiler) fn parse<'a>(
+pub(super) fn parse<'a>(
     mut lexer: Lexer<'a>,
     classes: &mut Vec<Class<'a>>,
     diagnostics: &mut Diagnostics<'a>,
@@ -80,7 +82,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn starts_line(&self) -> bool {
-        self.position == 0 || self.peek().line > self.previous().line
+        self.position == 0 || self.peek().span.line > self.previous().span.line
     }
 
     fn next(&mut self) -> Token<'a> {
@@ -100,12 +102,16 @@ impl<'a> Parser<'a, '_> {
         if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
     }
 
-    fn word(&mut self, what: &str) -> Checked<Token<'a>> {
-        if self.peek().kind == Kind::Word { Ok(self.next()) } else { Err(self.expected(what)) }
+    fn word(&mut self, what: &str) -> Checked<Name<'a>> {
+        if self.peek().kind == Kind::Word {
+            Ok(self.next().name())
+        } else {
+            Err(self.expected(what))
+        }
     }
 
     /// `Engine.Actor` is `Actor`.
-    fn qualified_word(&mut self, what: &str) -> Checked<Token<'a>> {
+    fn qualified_word(&mut self, what: &str) -> Checked<Name<'a>> {
         let mut word = self.word(what)?;
         while self.eat(".") {
             word = self.word(what)?;
@@ -113,7 +119,7 @@ impl<'a> Parser<'a, '_> {
         Ok(word)
     }
 
-    fn words(&mut self, what: &str) -> Checked<Vec<Token<'a>>> {
+    fn words(&mut self, what: &str) -> Checked<Vec<Name<'a>>> {
         let mut words = vec![self.word(what)?];
         while self.eat(",") {
             words.push(self.word(what)?);
@@ -165,10 +171,10 @@ impl<'a> Parser<'a, '_> {
     /// recovers from it does.
     fn descend(&mut self) -> Checked<()> {
         self.nesting += 1;
-        if self.nesting > MAX_NESTING { Err(self.too_deep(self.peek())) } else { Ok(()) }
+        if self.nesting > MAX_NESTING { Err(self.too_deep(self.peek().span)) } else { Ok(()) }
     }
 
-    fn too_deep(&mut self, at: Token) -> Reported {
+    fn too_deep(&mut self, at: Span) -> Reported {
         let message = format!("this is nested more than {MAX_NESTING} deep");
         self.diagnostics.error_with_fix(at, message, "split it up")
     }

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::Parser;
+use super::{Parser, operators};
 use crate::script::compiler::diagnostic::Checked;
 use crate::script::compiler::syntax::{Block, Statement};
 use crate::script::compiler::unrealscript::lexer::{Kind, Token};
@@ -43,14 +43,14 @@ impl<'a> Parser<'a, '_> {
             self.close(first);
         } else if self.eat("if for while do foreach switch") {
             let statement = self.compound(first, block)?;
-            block.push((first, statement));
+            block.push((first.name(), statement));
         } else if first.is("local") {
             let message = "a `local` must come before the function's first statement";
             return Err(self.diagnostics.error(first, message.into()));
         } else if first.is("goto") {
             return Err(self.diagnostics.lacks(first, "`goto`", ""));
         } else if !self.eat(";") {
-            block.push((first, self.simple()?));
+            block.push((first.name(), self.simple()?));
             // Unreal's `log macro needs none.
             if first.kind != Kind::Macro || self.peek().is(";") {
                 self.semicolon()?;
@@ -72,10 +72,11 @@ impl<'a> Parser<'a, '_> {
             return Ok(Statement::Return(if has_value { Some(self.expression()?) } else { None }));
         }
         let left = self.expression()?;
-        if !self.eat("= += -= *= /= $= @=") {
+        let Some(operator) = operators::assignment(self.peek()) else {
             return Ok(Statement::Evaluate(left));
-        }
-        Ok(Statement::Assign(left, self.previous(), self.expression()?))
+        };
+        self.next();
+        Ok(Statement::Assign(left, operator, self.expression()?))
     }
 
     /// The start of a `for` goes into `block`, ahead of its loop.
@@ -107,7 +108,7 @@ impl<'a> Parser<'a, '_> {
 
     fn clause(&mut self, block: &mut Block<'a>, end: &str) -> Checked<()> {
         if !self.peek().is(end) {
-            block.push((self.peek(), self.simple()?));
+            block.push((self.peek().name(), self.simple()?));
         }
         self.expect(end)
     }
