@@ -31,12 +31,12 @@ pub fn fragment() -> String {
 }
 
 /// It lasts from visit to visit. A sandboxed frame has none.
-pub fn lasting_storage() -> Option<Storage> {
+pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
 /// Each tab has its own. A sandboxed frame has none.
-pub fn tab_storage() -> Option<Storage> {
+pub fn session_storage() -> Option<Storage> {
     window().session_storage().ok()?
 }
 

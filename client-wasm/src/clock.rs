@@ -2,8 +2,7 @@
 
 use replab_shared::TICKS_PER_SECOND;
 
-/// Time beyond this between two frames is let go, where catching up would make the next one later
-/// still.
+/// Time beyond this between two frames is skipped. Catching up would delay the next frame too.
 const MOST_TICKS_A_FRAME: f64 = 10.0;
 
 #[derive(Default)]

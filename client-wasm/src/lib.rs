@@ -5,7 +5,7 @@
 
 mod arena;
 mod browser;
-mod class;
+mod classroom;
 mod clock;
 mod dom;
 mod input;
@@ -27,7 +27,7 @@ pub fn open_lesson() {
 pub fn open_room(build_id: &str) {
     dom::mount(|| match (room::Room::from_address(), browser::query("present")) {
         (Some(room), None) => arena::page(room, build_id),
-        (Some(room), Some(_)) => class::presenters_page(room, build_id),
-        (None, _) => class::start_page(),
+        (Some(room), Some(_)) => classroom::presenters_page(room, build_id),
+        (None, _) => classroom::start_page(),
     });
 }

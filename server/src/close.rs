@@ -22,7 +22,7 @@ const REASON_BYTES: usize = 123;
 pub enum Close {
     OtherBuild,
     OtherSite,
-    /// The room ended the connection, in these words.
+    /// The room ended the connection, for this reason.
     Room(String),
     NewLevel,
     BadRoomCode,

@@ -1,5 +1,5 @@
 //! Every limit that the server sets, as `docs/hosting.md` states them.
-//! None goes by address, because a whole class may share one. A room's own are in
+//! None goes by address, because a whole classroom may share one. A room's own are in
 //! `replab_shared::room`.
 
 use std::ops::RangeInclusive;
@@ -31,8 +31,8 @@ pub const HTTP_CONNECTION: Duration = Duration::from_secs(300);
 pub const PING_EVERY: Duration = Duration::from_secs(5);
 /// Without an answer to a ping. A browser answers for a hidden tab, whose own timers may sleep.
 pub const SILENCE: Duration = Duration::from_secs(20);
-/// For the other end to take in why its socket is closing.
-pub const FAREWELL: Duration = Duration::from_secs(2);
+/// For the other end to read why its socket is closing.
+pub const CLOSE_HANDSHAKE: Duration = Duration::from_secs(2);
 
 /// Messages waiting for a room. When it is full, sockets wait their turn.
 pub const ROOM_INBOX: usize = 1024;
@@ -40,12 +40,12 @@ pub const ROOM_INBOX: usize = 1024;
 pub const PLAYER_OUTBOX: usize = 8;
 /// Bytes that the system has not yet taken from a socket: a packet, and any answers to pings.
 pub const WRITE_BUFFER_BYTES: usize = 1024 * 1024;
-/// Requests for a new class take turns. At this pace, coming upon a given code takes months.
-pub const NEW_CLASS_EVERY: Duration = Duration::from_millis(50);
-/// Anybody may bring a level, so a class that has this many such ticks in a row is ended.
+/// Requests for a new classroom are throttled. At this pace, drawing a given code takes months.
+pub const NEW_CLASSROOM_EVERY: Duration = Duration::from_millis(50);
+/// Anybody may bring a level, so a classroom that has this many such ticks in a row is ended.
 pub const HEAVY_TICK: Duration = Duration::from_millis(100);
 pub const HEAVY_TICKS: u32 = 30;
-/// Counting actors takes a room's time, so requests for metrics take turns.
+/// Counting actors takes a room's time, so requests for metrics are throttled.
 pub const METRICS_EVERY: Duration = Duration::from_millis(100);
 
 /// Lines of one kind in each `LOG_PERIOD`. The rest are only counted.

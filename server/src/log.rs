@@ -27,7 +27,7 @@ pub enum Format {
 
 /// Dropping it writes out what is still waiting.
 pub struct Log {
-    ration: Ration,
+    rate_limit: RateLimit,
     _writer: WorkerGuard,
 }
 
@@ -39,10 +39,14 @@ pub fn start(format: Format) -> Log {
         Format::Text => lines.boxed(),
         Format::Json => lines.json().flatten_event(true).with_span_list(false).boxed(),
     };
-    let ration = Ration::default();
-    registry().with(lines).with(LevelFilter::from_level(Level::INFO)).with(ration.clone()).init();
+    let rate_limit = RateLimit::default();
+    registry()
+        .with(lines)
+        .with(LevelFilter::from_level(Level::INFO))
+        .with(rate_limit.clone())
+        .init();
 
-    let renewed = ration.clone();
+    let renewed = rate_limit.clone();
     tokio::spawn(async move {
         loop {
             tokio::time::sleep(LOG_PERIOD).await;
@@ -54,20 +58,20 @@ pub fn start(format: Format) -> Log {
         let stack = (stack.status() == BacktraceStatus::Captured).then(|| stack.to_string());
         tracing::error!(cause = panic.to_string(), stack, "fault");
     }));
-    Log { ration, _writer: guard }
+    Log { rate_limit, _writer: guard }
 }
 
 impl Drop for Log {
     fn drop(&mut self) {
-        self.ration.renew();
+        self.rate_limit.renew();
     }
 }
 
 /// Counts each kind of line by itself, so that a flood of one kind hides no other.
 #[derive(Clone, Default)]
-struct Ration(Arc<Mutex<HashMap<Identifier, u64>>>);
+struct RateLimit(Arc<Mutex<HashMap<Identifier, u64>>>);
 
-impl Ration {
+impl RateLimit {
     fn counts(&self) -> MutexGuard<'_, HashMap<Identifier, u64>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -81,7 +85,7 @@ impl Ration {
     }
 }
 
-impl<S: Subscriber> Layer<S> for Ration {
+impl<S: Subscriber> Layer<S> for RateLimit {
     fn event_enabled(&self, event: &Event, _: Context<S>) -> bool {
         let mut counts = self.counts();
         let count = counts.entry(event.metadata().callsite()).or_default();

@@ -1,7 +1,7 @@
 //! The `replab` command.
 
 mod bots;
-mod class;
+mod classroom;
 mod close;
 mod commands;
 mod http;

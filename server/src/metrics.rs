@@ -6,7 +6,7 @@ use prometheus::{
     histogram_opts, opts,
 };
 
-use crate::rooms::Census;
+use crate::rooms::ActorCounts;
 
 pub struct Metrics {
     pub rooms: IntGauge,
@@ -44,10 +44,10 @@ impl Metrics {
         })
     }
 
-    pub fn render(&self, players: usize, census: &Census) -> Result<String> {
+    pub fn render(&self, players: usize, actor_counts: &ActorCounts) -> Result<String> {
         self.players.set(players as i64);
         self.actors.reset();
-        for (class, count) in census {
+        for (class, count) in actor_counts {
             self.actors.with_label_values(&[class]).set(*count);
         }
         TextEncoder::new().encode_to_string(&self.registry.gather())

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use macroquad::math::Vec2;
 use replab_shared::TICKS_PER_SECOND;
 
+use super::connection::Connection;
 use super::hud::Hud;
-use super::venue::Venue;
 use crate::browser;
 use crate::clock::Clock;
 use crate::dom::*;
@@ -19,7 +19,7 @@ const LEAST_SCALE: f32 = 16.0;
 const AWAY_SECONDS: f64 = 1.0;
 
 pub struct Game {
-    venue: Rc<dyn Venue>,
+    connection: Rc<dyn Connection>,
     input: Rc<Input>,
     pane: Pane,
     hud: RwSignal<Hud>,
@@ -29,9 +29,14 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(venue: Rc<dyn Venue>, input: Rc<Input>, pane: Pane, hud: RwSignal<Hud>) -> Self {
+    pub fn new(
+        connection: Rc<dyn Connection>,
+        input: Rc<Input>,
+        pane: Pane,
+        hud: RwSignal<Hud>,
+    ) -> Self {
         let (clock, last_frame) = (Clock::default(), browser::now());
-        Self { venue, input, pane, hud, clock, last_frame, round_trip_ms: None }
+        Self { connection, input, pane, hud, clock, last_frame, round_trip_ms: None }
     }
 
     pub fn frame(&mut self, stage: &mut Stage) {
@@ -48,12 +53,13 @@ impl Game {
     }
 
     fn tick(&mut self, tick: u32) {
-        let scene = self.venue.tick(self.input.take(self.aim()));
+        let scene = self.connection.tick(self.input.take(self.aim()));
         // A number that changed in every tick could not be read.
         if tick.is_multiple_of(TICKS_PER_SECOND) {
-            self.round_trip_ms = self.venue.round_trip_ticks().map(|t| t * 1000 / TICKS_PER_SECOND);
+            self.round_trip_ms =
+                self.connection.round_trip_ticks().map(|t| t * 1000 / TICKS_PER_SECOND);
         }
-        let hud = Hud::new(&scene, self.venue.status(), self.round_trip_ms);
+        let hud = Hud::new(&scene, self.connection.status(), self.round_trip_ms);
         if *self.hud.read_untracked() != hud {
             self.hud.set(hud);
         }

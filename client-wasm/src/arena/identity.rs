@@ -1,6 +1,6 @@
 //! Who this tab's player is. It lasts as long as the tab, so a second tab is a second player.
 
-use crate::browser::{self, tab_storage};
+use crate::browser::{self, session_storage};
 
 const KEY: &str = "replab.player.key";
 const NAME: &str = "replab.player.name";
@@ -31,14 +31,14 @@ pub fn set_name(name: &str) {
 }
 
 fn remember(item: &str, value: &str) {
-    if let Some(storage) = tab_storage() {
+    if let Some(storage) = session_storage() {
         _ = storage.set_item(item, value);
     }
 }
 
 fn remembered(item: &str, make_up: impl FnOnce() -> String) -> String {
     let value =
-        tab_storage().and_then(|storage| storage.get_item(item).ok()?).unwrap_or_else(make_up);
+        session_storage().and_then(|storage| storage.get_item(item).ok()?).unwrap_or_else(make_up);
     remember(item, &value);
     value
 }

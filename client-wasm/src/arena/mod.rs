@@ -1,6 +1,7 @@
 //! The arena: one player's view of a room, or of a practice game inside the tab.
 
 mod ballot;
+mod connection;
 mod game;
 mod hud;
 mod identity;
@@ -8,6 +9,5 @@ mod online;
 mod page;
 mod practice;
 mod settings;
-mod venue;
 
 pub use page::page;

@@ -8,12 +8,12 @@ use replab_shared::room::{Message, Notice, Request, Standing};
 use replab_shared::view::Scene;
 use replab_shared::{Client, Controls, Disconnect};
 
+use super::connection::Connection;
 use super::identity;
-use super::venue::Venue;
 use crate::browser;
 use crate::dom::*;
 use crate::input::Intent;
-use crate::room::{Heard, Room, Socket, Status};
+use crate::room::{Room, Socket, SocketEvent, Status};
 
 /// With no frame for this many seconds nobody is watching, whatever the browser says.
 const UNWATCHED_SECONDS: f64 = 1.0;
@@ -42,12 +42,12 @@ impl Online {
         let player = Rc::new(Player { client, standing, rules, last_played });
         let listener = Rc::clone(&player);
         let address = room.socket_address(build_id, ("key", &identity::key()));
-        let socket = Socket::open(address, move |socket, heard| listener.hear(socket, heard));
+        let socket = Socket::open(address, move |socket, event| listener.handle(socket, event));
         Self { socket, player }
     }
 }
 
-impl Venue for Online {
+impl Connection for Online {
     fn tick(&self, intent: Intent) -> Scene {
         let Self { socket, player } = self;
         player.last_played.set(browser::now());
@@ -91,32 +91,32 @@ impl Venue for Online {
 }
 
 impl Player {
-    fn hear(&self, socket: &Socket, heard: Heard) {
-        match heard {
+    fn handle(&self, socket: &Socket, event: SocketEvent) {
+        match event {
             // It says hello at once, since a tab that was opened in the background has no frames.
-            Heard::Opened => {
+            SocketEvent::Opened => {
                 self.client.replace(Client::new(&identity::name()));
                 self.tick(socket, None);
             }
             // Packets apply as they come, so none queue up while the tab is hidden.
-            Heard::Packet(packet) => {
+            SocketEvent::Packet(packet) => {
                 let outcome = self.client.borrow_mut().receive(&packet);
                 if let Err(why) = outcome {
                     refuse(socket, &why);
                 }
                 self.keep_up_unwatched(socket);
             }
-            Heard::Notice(Notice::Standing(standing)) => {
+            SocketEvent::Notice(Notice::Standing(standing)) => {
                 self.standing.set(standing);
                 // A hello is lost in a freeze, and can be to simulated loss.
                 if !self.client.borrow().is_playing() {
                     self.keep_up_unwatched(socket);
                 }
             }
-            Heard::Notice(Notice::Show { actor }) => {
+            SocketEvent::Notice(Notice::Show { actor }) => {
                 socket.send(&Message::Request(Request::Report(self.client.borrow().sight(actor))));
             }
-            Heard::Notice(_) => {}
+            SocketEvent::Notice(_) => {}
         }
     }
 

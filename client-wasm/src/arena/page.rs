@@ -9,11 +9,11 @@ use replab_shared::view::Anim;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
+use super::connection::Connection;
 use super::game::Game;
 use super::hud::Hud;
 use super::online::Online;
 use super::practice::Practice;
-use super::venue::Venue;
 use super::{ballot, identity, settings};
 use crate::dom::*;
 use crate::input::{Action, Input};
@@ -21,7 +21,7 @@ use crate::panels::widgets::on_tap;
 use crate::panels::{controls_card, copy_link, legend, masthead, scoreboard, weapon_bar};
 use crate::render::{Pane, open_stage, seat_style};
 use crate::room::{Room, Status, finds_server, status_notice};
-use crate::{class, interface};
+use crate::{classroom, interface};
 
 /// What a finger needs that the sticks and the weapon bar do not give it.
 const TOUCH_ACTIONS: [(&str, Action); 4] = [
@@ -32,7 +32,7 @@ const TOUCH_ACTIONS: [(&str, Action); 4] = [
 ];
 
 /// What the panels reach of a game that has started.
-type Started = (Rc<dyn Venue>, Rc<Input>);
+type Started = (Rc<dyn Connection>, Rc<Input>);
 
 /// The page's state. It is a handle, to be copied into whatever needs it.
 #[derive(Clone, Copy)]
@@ -47,8 +47,8 @@ pub struct Session {
 
 impl Session {
     pub fn ask(self, request: Request) {
-        if let Some((venue, _)) = &*self.game.read_value() {
-            venue.ask(request);
+        if let Some((connection, _)) = &*self.game.read_value() {
+            connection.ask(request);
         }
     }
 
@@ -59,8 +59,8 @@ impl Session {
     }
 
     fn rejoin(self) {
-        if let Some((venue, _)) = &*self.game.read_value() {
-            venue.rejoin();
+        if let Some((connection, _)) = &*self.game.read_value() {
+            connection.rejoin();
         }
     }
 
@@ -68,19 +68,19 @@ impl Session {
     async fn start(self, room: Room, build_id: String, surface: Element) {
         let has_server = finds_server().await;
         self.has_server.set(Some(has_server));
-        let venue: Rc<dyn Venue> = match has_server {
+        let connection: Rc<dyn Connection> = match has_server {
             true => Rc::new(Online::join(&room, &build_id, self.standing, self.rules)),
             false => Rc::new(Practice::new(identity::name())),
         };
         let input = Rc::new(Input::new(&window(), &surface));
-        self.game.set_value(Some((Rc::clone(&venue), Rc::clone(&input))));
-        let mut game = Game::new(Rc::clone(&venue), input, Pane::new(&surface), self.hud);
+        self.game.set_value(Some((Rc::clone(&connection), Rc::clone(&input))));
+        let mut game = Game::new(Rc::clone(&connection), input, Pane::new(&surface), self.hud);
         open_stage(move |stage| game.frame(stage));
         interface::publish(move || {
-            let server = venue.server_actors().map(|actors| ("server".to_owned(), actors));
+            let server = connection.server_actors().map(|actors| ("server".to_owned(), actors));
             let given = self.hud.read_untracked().name.to_string();
             let name = if given.is_empty() { identity::name() } else { given };
-            server.into_iter().chain([(name, venue.client_actors())]).collect()
+            server.into_iter().chain([(name, connection.client_actors())]).collect()
         });
     }
 }
@@ -108,18 +108,18 @@ pub fn page(room: Room, build_id: &str) -> View {
         .child(el("div.narration").child(narration(session, room)))
         .child(machine(session, pane))
         .child(aside);
-    group([masthead("Play online", class::start_link()), main])
+    group([masthead("Play online", classroom::start_link()), main])
 }
 
 fn narration(session: Session, room: Room) -> View {
-    let is_class = Watch::new(move || session.standing.read().is_class);
+    let is_classroom = Watch::new(move || session.standing.read().is_class);
     live(move || match session.has_server.get() {
         None => View::default(),
         Some(false) => el("p")
             .child(el("b").text("There is no server here"))
             .text(", so one is running inside this tab, with three bots. Step on a plate."),
         Some(true) => {
-            let (kind, advice) = match is_class.get() {
+            let (kind, advice) = match is_classroom.get() {
                 true => ("class", "The presenter can see your view of it, and delay your packets."),
                 false => ("room", "Open the link in a second tab, and step on a plate."),
             };

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use replab_shared::view::Scene;
 use replab_shared::{Bot, Client, ConnectionId, Controls, Disconnect, Level, Server};
 
-use super::venue::Venue;
+use super::connection::Connection;
 use crate::browser;
 use crate::input::Intent;
 use crate::room::Status;
@@ -14,16 +14,16 @@ const BOTS: [&str; 3] = ["X-Bot", "Y-Bot", "Z-Bot"];
 
 pub struct Practice {
     name: String,
-    table: RefCell<Table>,
+    game: RefCell<LocalGame>,
 }
 
-struct Table {
+struct LocalGame {
     server: Server,
-    player: Seat,
-    bots: Vec<(Bot, Seat)>,
+    player: LocalClient,
+    bots: Vec<(Bot, LocalClient)>,
 }
 
-struct Seat {
+struct LocalClient {
     id: ConnectionId,
     client: Client,
     ended: Option<String>,
@@ -31,31 +31,31 @@ struct Seat {
 
 impl Practice {
     pub fn new(name: String) -> Self {
-        Self { table: RefCell::new(Table::new(&name)), name }
+        Self { game: RefCell::new(LocalGame::new(&name)), name }
     }
 }
 
-impl Venue for Practice {
+impl Connection for Practice {
     fn tick(&self, intent: Intent) -> Scene {
-        let Table { server, player, bots } = &mut *self.table.borrow_mut();
+        let LocalGame { server, player, bots } = &mut *self.game.borrow_mut();
         for action in intent.actions {
             action.perform(&mut player.client);
         }
         player.play(intent.controls, server);
-        for (bot, seat) in bots.iter_mut() {
-            let controls = bot.play(&mut seat.client);
-            seat.play(controls, server);
+        for (bot, local) in bots.iter_mut() {
+            let controls = bot.play(&mut local.client);
+            local.play(controls, server);
         }
         let scene = player.client.scene();
         server.tick();
-        for seat in bots.iter_mut().map(|(_, seat)| seat).chain([player]) {
-            seat.listen(server);
+        for local in bots.iter_mut().map(|(_, local)| local).chain([player]) {
+            local.receive(server);
         }
         scene
     }
 
     fn status(&self) -> Status {
-        let player = &self.table.borrow().player;
+        let player = &self.game.borrow().player;
         match &player.ended {
             Some(why) => Status::Ended(why.clone()),
             None if player.client.is_playing() => Status::Connected,
@@ -68,30 +68,31 @@ impl Venue for Practice {
     }
 
     fn rejoin(&self) {
-        self.table.replace(Table::new(&self.name));
+        self.game.replace(LocalGame::new(&self.name));
     }
 
     fn client_actors(&self) -> serde_json::Value {
-        self.table.borrow().player.client.actors()
+        self.game.borrow().player.client.actors()
     }
 
     fn server_actors(&self) -> Option<serde_json::Value> {
-        Some(self.table.borrow().server.actors())
+        Some(self.game.borrow().server.actors())
     }
 }
 
-impl Table {
+impl LocalGame {
     fn new(name: &str) -> Self {
-        let mut chance = browser::random();
-        let mut server = Server::new(&Level::arena(), chance.u64(..));
-        let mut seat = |name| Seat { id: server.connect(), client: Client::new(name), ended: None };
-        let player = seat(name);
-        let bots = BOTS.map(|name| (Bot::new(chance.u64(..)), seat(name))).into();
+        let mut rng = browser::random();
+        let mut server = Server::new(&Level::arena(), rng.u64(..));
+        let mut connect =
+            |name| LocalClient { id: server.connect(), client: Client::new(name), ended: None };
+        let player = connect(name);
+        let bots = BOTS.map(|name| (Bot::new(rng.u64(..)), connect(name))).into();
         Self { server, player, bots }
     }
 }
 
-impl Seat {
+impl LocalClient {
     fn play(&mut self, controls: Controls, server: &mut Server) {
         if let Err(why) = self.client.tick(Some(controls)) {
             self.end(&why);
@@ -101,7 +102,7 @@ impl Seat {
         }
     }
 
-    fn listen(&mut self, server: &Server) {
+    fn receive(&mut self, server: &Server) {
         if let Some((_, packet)) = server.outgoing().find(|(id, _)| *id == self.id)
             && let Err(why) = self.client.receive(packet)
         {

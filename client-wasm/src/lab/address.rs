@@ -6,8 +6,8 @@ use gloo_timers::callback::Interval;
 use replab_shared::lab::share::{self, RELEASE};
 use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
 
-use super::{Desk, lesson};
-use crate::browser::{fragment, prefers_reduced_motion, tab_storage};
+use super::{LabState, lesson};
+use crate::browser::{fragment, prefers_reduced_motion, session_storage};
 use crate::dom::*;
 
 /// The first screen opens this far in, with a story on its timeline and the next about to begin.
@@ -20,16 +20,16 @@ const SAVE_EVERY_MS: u32 = 5000;
 const PARTS: [&str; 3] = ["text", "tick", "unapplied"];
 
 /// Opens what the address asks for, now and whenever it changes, and keeps the work from then on.
-pub fn follow(desk: Desk) {
+pub fn follow(state: LabState) {
     // The fragment, and the text that it gave.
-    let source = StoredValue::new((fragment(), open(desk, &fragment())));
-    let save = move || source.with_value(|(fragment, original)| save(desk, fragment, original));
+    let source = StoredValue::new((fragment(), open(state, &fragment())));
+    let save = move || source.with_value(|(fragment, original)| save(state, fragment, original));
     EventListener::new(&window(), "hashchange", move |_| {
         save();
         if lesson::leave_for_linked_lesson() {
             return;
         }
-        source.set_value((fragment(), open(desk, &fragment())));
+        source.set_value((fragment(), open(state, &fragment())));
     })
     .forget();
     EventListener::new(&window(), "pagehide", move |_| save()).forget();
@@ -42,34 +42,34 @@ pub fn checksum(fragment: &str) -> &str {
     fragment.get(fragment.len().saturating_sub(24)..).unwrap_or_default()
 }
 
-/// Returns the text as the address alone has it.
-fn open(desk: Desk, fragment: &str) -> String {
-    let linked = (!fragment.is_empty()).then(|| open_link(desk, fragment));
-    if !matches!(linked, Some(Ok(_))) && desk.text() == FIRST_SCREEN {
-        desk.reframe();
+/// Returns the scenario that the address gives, before any saved work is applied.
+fn open(state: LabState, fragment: &str) -> String {
+    let linked = (!fragment.is_empty()).then(|| open_link(state, fragment));
+    if !matches!(linked, Some(Ok(_))) && state.text() == FIRST_SCREEN {
+        state.reframe();
         // Whoever asks for reduced motion gets the story's best moment, standing still.
         let is_calm = prefers_reduced_motion();
-        desk.seek(if is_calm { STILL_TICK } else { OPENING_TICK });
-        desk.is_paused.set(is_calm);
-        desk.usual_speed.set(OPENING_SPEED);
+        state.seek(if is_calm { STILL_TICK } else { OPENING_TICK });
+        state.is_paused.set(is_calm);
+        state.usual_speed.set(OPENING_SPEED);
     }
-    let original = desk.text();
+    let original = state.text();
     let [text, tick, unapplied] =
-        PARTS.map(|part| tab_storage()?.get_item(&key(fragment, part)).ok()?);
-    if text.is_some_and(|text| desk.set_text(&text).is_ok()) {
-        desk.seek(tick.and_then(|tick| tick.parse().ok()).unwrap_or(0).min(KEPT_TICKS));
+        PARTS.map(|part| session_storage()?.get_item(&key(fragment, part)).ok()?);
+    if text.is_some_and(|text| state.set_text(&text).is_ok()) {
+        state.seek(tick.and_then(|tick| tick.parse().ok()).unwrap_or(0).min(KEPT_TICKS));
     }
-    desk.unapplied.update(|typed| *typed = unapplied.or(typed.take()));
-    desk.undos.set(Vec::new());
-    desk.notice.set(linked.and_then(|outcome| outcome.unwrap_or_else(Some)));
+    state.unapplied.update(|typed| *typed = unapplied.or(typed.take()));
+    state.undos.set(Vec::new());
+    state.notice.set(linked.and_then(|outcome| outcome.unwrap_or_else(Some)));
     original
 }
 
-/// Even a link that opens may come with a remark.
-fn open_link(desk: Desk, fragment: &str) -> Result<Option<String>, String> {
+/// A link that opens may still give a warning to show.
+fn open_link(state: LabState, fragment: &str) -> Result<Option<String>, String> {
     let shared = share::unpack(fragment).map_err(|error| error.to_string())?;
-    if let Err(error) = desk.set_text(&shared.text) {
-        desk.unapplied.set(Some(shared.text));
+    if let Err(error) = state.set_text(&shared.text) {
+        state.unapplied.set(Some(shared.text));
         return Err(format!(
             "This link’s scenario has a fault on {error}. It is in the Scenario tab."
         ));
@@ -86,18 +86,18 @@ fn key(fragment: &str, part: &str) -> String {
     format!("replab.lab.{}.{part}", checksum(fragment))
 }
 
-fn save(desk: Desk, fragment: &str, original: &str) {
-    let Some(storage) = tab_storage() else { return };
-    let text = Some(desk.text()).filter(|text| text != original);
-    let tick = text.as_ref().map(|_| desk.shown().to_string());
-    for (part, value) in PARTS.into_iter().zip([text, tick, desk.unapplied.get_untracked()]) {
+fn save(state: LabState, fragment: &str, original: &str) {
+    let Some(storage) = session_storage() else { return };
+    let text = Some(state.text()).filter(|text| text != original);
+    let tick = text.as_ref().map(|_| state.shown().to_string());
+    for (part, value) in PARTS.into_iter().zip([text, tick, state.unapplied.get_untracked()]) {
         let key = key(fragment, part);
         if value
             .map_or_else(|| storage.remove_item(&key), |value| storage.set_item(&key, &value))
             .is_err()
         {
             let advice = "The browser has no room to keep this over a reload. Save it from Share.";
-            desk.notice.set(Some(advice.into()));
+            state.notice.set(Some(advice.into()));
         }
     }
 }

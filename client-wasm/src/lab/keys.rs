@@ -4,65 +4,65 @@ use macroquad::math::Vec2;
 use replab_shared::lab::Machine;
 use web_sys::KeyboardEvent;
 
-use super::Desk;
-use super::screens::is_pickable;
+use super::LabState;
+use super::panes::is_pickable;
 use crate::dom::*;
 
 pub const ZOOM_STEP: f32 = 1.4;
 const PAN_PIXELS: f32 = 40.0;
 const MOVE_METRES: f32 = 0.5;
 
-pub fn help(desk: Desk, machine: Machine) -> String {
-    let more = match desk.player_at(machine) {
-        _ if desk.tab.get() == "Edit" => " Shift and arrows move it.",
+pub fn help(state: LabState, machine: Machine) -> String {
+    let more = match state.player_at(machine) {
+        _ if state.tab.get() == "Edit" => " Shift and arrows move it.",
         Some(_) => " Enter plays.",
         None => "",
     };
-    let picked = Some(desk.picked.get()).filter(|name| !name.is_empty());
+    let picked = Some(state.picked.get()).filter(|name| !name.is_empty());
     let picked = picked.map(|name| format!(" ({name})")).unwrap_or_default();
     format!("Arrows pan. + and − zoom, 0 fits. N and P pick an actor{picked}.{more}")
 }
 
-pub fn press(desk: Desk, machine: Machine, key: &KeyboardEvent) {
-    if desk.playing.get().is_some() || key.ctrl_key() || key.meta_key() || key.alt_key() {
+pub fn press(state: LabState, machine: Machine, key: &KeyboardEvent) {
+    if state.playing.get().is_some() || key.ctrl_key() || key.meta_key() || key.alt_key() {
         return;
     }
-    let go = |way: Vec2| match key.shift_key() && desk.is_editing() {
-        true => nudge(desk, way),
-        false => desk.screens.write_value().pan(-way * PAN_PIXELS),
+    let go = |way: Vec2| match key.shift_key() && state.is_editing() {
+        true => nudge(state, way),
+        false => state.panes.write_value().pan(-way * PAN_PIXELS),
     };
     match key.key().as_str() {
         "ArrowLeft" => go(Vec2::NEG_X),
         "ArrowRight" => go(Vec2::X),
         "ArrowUp" => go(Vec2::NEG_Y),
         "ArrowDown" => go(Vec2::Y),
-        "+" | "=" => desk.screens.write_value().zoom(ZOOM_STEP),
-        "-" => desk.screens.write_value().zoom(1.0 / ZOOM_STEP),
-        "0" => desk.reframe(),
-        "n" | "N" => pick_neighbour(desk, machine, true),
-        "p" | "P" => pick_neighbour(desk, machine, false),
-        "Enter" => desk.player_at(machine).into_iter().for_each(|client| desk.play(client)),
+        "+" | "=" => state.panes.write_value().zoom(ZOOM_STEP),
+        "-" => state.panes.write_value().zoom(1.0 / ZOOM_STEP),
+        "0" => state.reframe(),
+        "n" | "N" => pick_neighbour(state, machine, true),
+        "p" | "P" => pick_neighbour(state, machine, false),
+        "Enter" => state.player_at(machine).into_iter().for_each(|client| state.play(client)),
         _ => return,
     }
     key.prevent_default();
 }
 
-fn pick_neighbour(desk: Desk, machine: Machine, is_next: bool) {
-    let mut things = desk.peek(|lab| lab.run().scene(machine)).things;
+fn pick_neighbour(state: LabState, machine: Machine, is_next: bool) {
+    let mut things = state.peek(|lab| lab.run().scene(machine)).things;
     things.retain(is_pickable);
     if !is_next {
         things.reverse();
     }
-    let picked = things.iter().position(|thing| *thing.name == **desk.picked.read());
+    let picked = things.iter().position(|thing| *thing.name == **state.picked.read());
     if let Some(thing) = picked.and_then(|at| things.get(at + 1)).or(things.first()) {
-        desk.screens.write_value().bring_into_view(thing.at.into());
-        desk.pick(thing.name.to_string());
+        state.panes.write_value().bring_into_view(thing.at.into());
+        state.pick(thing.name.to_string());
     }
 }
 
-fn nudge(desk: Desk, way: Vec2) {
-    let things = desk.peek(|lab| lab.run().scene(Machine::Server)).things;
-    if let Some(thing) = things.iter().find(|thing| *thing.name == *desk.picked.get()) {
-        desk.move_picked(Vec2::from(thing.at) + way * MOVE_METRES);
+fn nudge(state: LabState, way: Vec2) {
+    let things = state.peek(|lab| lab.run().scene(Machine::Server)).things;
+    if let Some(thing) = things.iter().find(|thing| *thing.name == *state.picked.get()) {
+        state.move_picked(Vec2::from(thing.at) + way * MOVE_METRES);
     }
 }

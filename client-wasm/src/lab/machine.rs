@@ -1,80 +1,80 @@
-//! One machine's card: its name, its world and a foot.
+//! One machine's card: its name, its world and a footer.
 
 use replab_shared::lab::{Direction, Lab, Machine};
 use web_sys::HtmlElement;
 
 use super::keys::{self, ZOOM_STEP};
-use super::{Desk, pointer};
+use super::{LabState, pointer};
 use crate::dom::*;
 use crate::input::Action;
 use crate::panels::weapon_bar;
 use crate::panels::widgets::{button, symbol_button};
 use crate::render::Pane;
 
-pub fn card(desk: Desk, machine: Machine) -> View {
+pub fn card(state: LabState, machine: Machine) -> View {
     let pane = el("div.pane").role("img").named("An empty world.");
-    desk.screens.write_value().add(machine, Pane::new(&pane.cast()));
-    keep(pointer::listen(desk, machine, &pane.cast()));
+    state.panes.write_value().add(machine, Pane::new(&pane.cast()));
+    keep(pointer::listen(state, machine, &pane.cast()));
     let window = el("div.window")
         .role("group")
         .attr("tabindex", 0)
-        .live_attr("aria-label", move || format!("View of {}", desk.title(machine)))
-        .live_attr("aria-description", move || keys::help(desk, machine))
-        .on("keydown", move |key| keys::press(desk, machine, key))
+        .live_attr("aria-label", move || format!("View of {}", state.title(machine)))
+        .live_attr("aria-description", move || keys::help(state, machine))
+        .on("keydown", move |key| keys::press(state, machine, key))
         .child(pane)
-        .child(el("p.keys").role("status").live_text(move || keys::help(desk, machine)));
+        .child(el("p.keys").role("status").live_text(move || keys::help(state, machine)));
 
-    let player = Watch::new(move || desk.player_at(machine));
+    let player = Watch::new(move || state.player_at(machine));
     let focused: HtmlElement = window.cast();
     let status = live(move || match player.get() {
-        Some(client) => play_button(desk, client, focused.clone()),
+        Some(client) => play_button(state, client, focused.clone()),
         None => el("p").text("the only true world"),
     });
     let foot = live(move || match player.get() {
-        Some(client) => weapons(desk, client),
-        None => summary(desk),
+        Some(client) => weapons(state, client),
+        None => summary(state),
     });
-    let (host, curtain, zoom) = match machine {
+    let (host, placeholder, zoom) = match machine {
         Machine::Server => {
-            (live(move || host_name(desk, player.get())), View::default(), zoom(desk))
+            (live(move || host_name(state, player.get())), View::default(), zoom(state))
         }
-        Machine::Client(client) => (View::default(), curtain(desk, client), View::default()),
+        Machine::Client(client) => (View::default(), placeholder(state, client), View::default()),
     };
-    let heading = el("h2").live_text(move || desk.title(machine)).child(host);
+    let heading = el("h2").live_text(move || state.title(machine)).child(host);
     el("section.machine")
-        .live_class("played", move || desk.is_played(machine))
-        .live_attr("style", move || desk.style(machine))
-        .live_attr("aria-label", move || desk.title(machine))
+        .live_class("played", move || state.is_played(machine))
+        .live_attr("style", move || state.style(machine))
+        .live_attr("aria-label", move || state.title(machine))
         .child(el("header").child(heading).child(status))
-        .child(window.child(curtain))
+        .child(window.child(placeholder))
         .child(el("footer").child(foot).child(zoom))
 }
 
-fn host_name(desk: Desk, host: Option<usize>) -> View {
+fn host_name(state: LabState, host: Option<usize>) -> View {
     let Some(host) = host.map(Machine::Client) else { return View::default() };
-    let name = el("span.who").live_attr("style", move || desk.style(host));
-    View::default().text(" + ").child(name.live_text(move || desk.title(host)))
+    let name = el("span.who").live_attr("style", move || state.style(host));
+    View::default().text(" + ").child(name.live_text(move || state.title(host)))
 }
 
-fn play_button(desk: Desk, client: usize, window: HtmlElement) -> View {
-    let is_played = move || desk.playing.get() == Some(client);
+fn play_button(state: LabState, client: usize, window: HtmlElement) -> View {
+    let is_played = move || state.playing.get() == Some(client);
     let label = move || if is_played() { "you are playing · Esc stops" } else { "click to play" };
     el("button.quiet").live_text(move || label().into()).on_click(move || {
         if is_played() {
-            return desk.let_go();
+            return state.stop_playing();
         }
-        desk.play(client);
+        state.play(client);
         // Space is for firing now, and must not press this again.
         _ = window.focus();
     })
 }
 
 /// Says why a client's pane is empty.
-fn curtain(desk: Desk, client: usize) -> View {
-    let words = desk.watch(move |lab| match desk.guest(client) {
+fn placeholder(state: LabState, client: usize) -> View {
+    let words = state.watch(move |lab| match state.guest(client) {
         Some(guest) if guest.join >= lab.tick() => format!("Joins at tick {}", guest.join),
         Some(_) if lab.run().client(client).is_none() => "Disconnected".to_owned(),
-        Some(_) if lab.census(Machine::Client(client))[0] == 0 => if desk.is_paused.get() {
+        Some(_) if lab.census(Machine::Client(client))[0] == 0 => if state.is_paused.get() {
             "Paused before the level arrived. Press Run."
         } else {
             "Waiting for the level…"
@@ -82,31 +82,31 @@ fn curtain(desk: Desk, client: usize) -> View {
         .to_owned(),
         _ => String::new(),
     });
-    el("p.curtain").live_text(move || words.get())
+    el("p.placeholder").live_text(move || words.get())
 }
 
-fn weapons(desk: Desk, client: usize) -> View {
-    let weapons = desk.watch(move |lab| lab.weapon_slots(client));
-    weapon_bar(weapons, move |command| desk.press(client, Action::Command(command)))
+fn weapons(state: LabState, client: usize) -> View {
+    let weapons = state.watch(move |lab| lab.weapon_slots(client));
+    weapon_bar(weapons, move |command| state.press(client, Action::Command(command)))
 }
 
-fn summary(desk: Desk) -> View {
-    let summary = desk.glance(move |lab: &Lab| {
+fn summary(state: LabState) -> View {
+    let summary = state.watch_throttled(move |lab: &Lab| {
         let [actors, emitters] = lab.census(Machine::Server);
         let sent = |guest: &replab_shared::lab::Guest| {
             lab.bytes_per_second(guest.index, Direction::Down, 1)
         };
-        let bytes: usize = desk.guests.read().iter().flat_map(sent).sum();
+        let bytes: usize = state.guests.read().iter().flat_map(sent).sum();
         format!("{actors} actors · {emitters} emitters · {bytes}\u{a0}B/s")
     });
     el("p.hint").live_text(move || summary.get())
 }
 
-fn zoom(desk: Desk) -> View {
-    let zoom = move |factor| move || desk.screens.write_value().zoom(factor);
+fn zoom(state: LabState) -> View {
+    let zoom = move |factor| move || state.panes.write_value().zoom(factor);
     el("div.zoom").role("group").named("Zoom").children([
         symbol_button("−", "Zoom out", zoom(1.0 / ZOOM_STEP)),
         symbol_button("+", "Zoom in", zoom(ZOOM_STEP)),
-        button("Fit", move || desk.reframe()),
+        button("Fit", move || state.reframe()),
     ])
 }

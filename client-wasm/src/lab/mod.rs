@@ -1,22 +1,22 @@
-//! The Lab's page. What it shows is worked out in `replab_shared::lab`; this only draws and asks.
+//! The Lab's page. What it shows is worked out in `replab_shared::lab`; this only draws it and passes on input.
 
 mod address;
-mod desk;
-mod driver;
 mod keys;
 mod lesson;
 mod machine;
+mod manual_play;
 mod page;
+mod panes;
 mod picking;
 mod pointer;
-mod screens;
 mod share;
+mod state;
 mod tabs;
 mod timeline;
 mod transport;
 mod wire;
 mod words;
 
-pub use desk::Desk;
 pub use lesson::requested_page as lesson_page;
 pub use page::page;
+pub use state::LabState;

@@ -2,10 +2,10 @@
 
 use macroquad::math::Vec2;
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 
-impl Desk {
+impl LabState {
     pub(super) fn is_editing(self) -> bool {
         self.tab.get_untracked() == "Edit"
     }

@@ -10,7 +10,7 @@ use replab_shared::lab::Machine;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 
 /// A press that wanders less than this, in CSS pixels, is a click.
@@ -24,22 +24,22 @@ struct Press {
 }
 
 /// Listens until the result is dropped.
-pub fn listen(desk: Desk, machine: Machine, pane: &Element) -> Vec<EventListener> {
+pub fn listen(state: LabState, machine: Machine, pane: &Element) -> Vec<EventListener> {
     let press = Rc::new(RefCell::new(None::<Press>));
-    type Handler = fn(Desk, Machine, &MouseEvent, &mut Option<Press>);
+    type Handler = fn(LabState, Machine, &MouseEvent, &mut Option<Press>);
     let handlers: [(&str, Handler); 5] = [
         ("pointerdown", begin),
         ("pointermove", drag),
         ("pointerup", end),
-        ("pointercancel", |desk, _, _, press| {
-            (*press, desk.screens.write_value().drop_point) = (None, None);
+        ("pointercancel", |state, _, _, press| {
+            (*press, state.panes.write_value().drop_point) = (None, None);
         }),
         ("wheel", zoom),
     ];
     let listener = |(name, handle): (&'static str, Handler)| {
         let (press, options) = (Rc::clone(&press), EventListenerOptions::enable_prevent_default());
         EventListener::new_with_options(pane, name, options, move |event| {
-            handle(desk, machine, event.unchecked_ref(), &mut press.borrow_mut());
+            handle(state, machine, event.unchecked_ref(), &mut press.borrow_mut());
         })
     };
     handlers.map(listener).into()
@@ -49,58 +49,56 @@ fn position(event: &MouseEvent) -> Vec2 {
     vec2(event.client_x() as f32, event.client_y() as f32)
 }
 
-fn begin(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
-    if event.button() != 0 || untrack(|| desk.is_played(machine)) {
+fn begin(state: LabState, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
+    if event.button() != 0 || untrack(|| state.is_played(machine)) {
         return;
     }
-    let (screens, last) = (desk.screens.read_value(), position(event));
-    let thing = screens.thing_under(machine, last).zip(screens.floor_under(machine, last));
+    let (panes, last) = (state.panes.read_value(), position(event));
+    let thing = panes.thing_under(machine, last).zip(panes.floor_under(machine, last));
     let held = thing.map(|(thing, at)| (thing.name.to_string(), Vec2::from(thing.at) - at));
     *press = Some(Press { last, held, is_drag: false });
-    if let Some(pane) = screens.pane(machine) {
+    if let Some(pane) = panes.pane(machine) {
         let _ =
             pane.element().set_pointer_capture(event.unchecked_ref::<PointerEvent>().pointer_id());
     }
 }
 
-fn drag(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
+fn drag(state: LabState, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
     let (Some(press), now) = (press, position(event)) else { return };
     press.is_drag |= press.last.distance(now) > WOBBLE;
     if !press.is_drag {
         return;
     }
-    let mut screens = desk.screens.write_value();
-    match press.held.as_ref().filter(|_| desk.is_editing()) {
-        Some((_, grip)) => {
-            screens.drop_point = screens.floor_under(machine, now).map(|at| at + *grip)
-        }
-        None => screens.pan(now - press.last),
+    let mut panes = state.panes.write_value();
+    match press.held.as_ref().filter(|_| state.is_editing()) {
+        Some((_, grip)) => panes.drop_point = panes.floor_under(machine, now).map(|at| at + *grip),
+        None => panes.pan(now - press.last),
     }
     press.last = now;
 }
 
-fn end(desk: Desk, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
+fn end(state: LabState, machine: Machine, event: &MouseEvent, press: &mut Option<Press>) {
     let Some(Press { held, is_drag, .. }) = press.take() else { return };
-    let drop_point = desk.screens.write_value().drop_point.take();
-    let floor = desk.screens.read_value().floor_under(machine, position(event));
-    match (held, drop_point, untrack(|| desk.player_at(machine))) {
+    let drop_point = state.panes.write_value().drop_point.take();
+    let floor = state.panes.read_value().floor_under(machine, position(event));
+    match (held, drop_point, untrack(|| state.player_at(machine))) {
         (Some((name, _)), Some(at), _) => {
-            desk.pick(name);
-            desk.move_picked(at);
+            state.pick(name);
+            state.move_picked(at);
         }
         _ if is_drag => {}
-        (Some((name, _)), ..) => desk.pick(name),
-        _ if desk.is_editing() => floor.into_iter().for_each(|at| desk.move_picked(at)),
-        (None, _, Some(client)) => desk.play(client),
-        (None, _, None) => desk.let_go(),
+        (Some((name, _)), ..) => state.pick(name),
+        _ if state.is_editing() => floor.into_iter().for_each(|at| state.move_picked(at)),
+        (None, _, Some(client)) => state.play(client),
+        (None, _, None) => state.stop_playing(),
     }
 }
 
 /// A pinch on a touchpad comes as Ctrl and the wheel. The wheel alone scrolls the page.
-fn zoom(desk: Desk, _: Machine, event: &MouseEvent, _: &mut Option<Press>) {
+fn zoom(state: LabState, _: Machine, event: &MouseEvent, _: &mut Option<Press>) {
     if event.ctrl_key() || event.meta_key() {
         event.prevent_default();
         let turn = event.unchecked_ref::<WheelEvent>().delta_y().clamp(-25.0, 25.0) as f32;
-        desk.screens.write_value().zoom(1.0 - turn / 125.0);
+        state.panes.write_value().zoom(1.0 - turn / 125.0);
     }
 }

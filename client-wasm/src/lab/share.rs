@@ -6,21 +6,21 @@ use replab_shared::lab::Lab;
 use replab_shared::lab::share::{self, SAFE_LINK_BYTES};
 use web_sys::{Blob, Url};
 
-use super::{Desk, lesson};
+use super::{LabState, lesson};
 use crate::browser;
 use crate::dom::*;
 use crate::panels::widgets::{hint, row};
 use crate::panels::{Closer, copy_link, dialog_button, file_button};
 
-pub fn share_button(desk: Desk) -> View {
+pub fn share_button(state: LabState) -> View {
     dialog_button("Share", "share", move |close| {
-        desk.let_go();
-        desk.pause();
-        offer(desk, &desk.peek(Lab::file), close)
+        state.stop_playing();
+        state.pause();
+        offer(state, &state.peek(Lab::file), close)
     })
 }
 
-fn offer(desk: Desk, text: &str, close: Closer) -> View {
+fn offer(state: LabState, text: &str, close: Closer) -> View {
     let link = format!("{}#{}", browser::url("./").href(), share::pack(text));
     let blob = Blob::new_with_str_sequence(&Array::of1(&text.into()));
     let download =
@@ -52,24 +52,24 @@ fn offer(desk: Desk, text: &str, close: Closer) -> View {
         el("h2").text("Share"),
         el("p").text(advice),
         copy_link(&link),
-        row(vec![save, file_opener(desk, move || close.now())]),
+        row(vec![save, file_opener(state, move || close.now())]),
         el("details").child(el("summary").text("Put it in a page of your own")).child(embedding),
         hint("The file also runs with “replab run”."),
     ])
 }
 
 /// A button that opens a scenario's file. `then` runs once one has been tried.
-pub fn file_opener(desk: Desk, then: impl Fn() + 'static) -> View {
+pub fn file_opener(state: LabState, then: impl Fn() + 'static) -> View {
     let open = move |text: &str| {
         if Scenario::parse(text).is_ok_and(|scenario| scenario.lesson().is_some()) {
             return lesson::go_to_own(text);
         }
-        desk.set_text(text).map_err(|error| error.to_string())?;
-        desk.is_paused.set(false);
+        state.set_text(text).map_err(|error| error.to_string())?;
+        state.is_paused.set(false);
         Ok(())
     };
     file_button("Open a file", open, move |outcome| {
-        desk.notice.set(outcome.err());
+        state.notice.set(outcome.err());
         then();
     })
 }

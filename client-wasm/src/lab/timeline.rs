@@ -3,7 +3,7 @@
 use replab_shared::lab::{Arrow, Chart, Direction, Fate, Machine, Mark, Topic};
 use web_sys::PointerEvent;
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 
 const PIXELS_PER_TICK: f64 = 3.5;
@@ -13,11 +13,11 @@ const FUTURE_PIXELS: f64 = 70.0;
 const PIXELS_PER_LETTER: f64 = 6.6;
 const MOST_LETTERS: usize = 22;
 
-pub fn timeline(desk: Desk) -> View {
-    let chart = desk.watch(|lab| lab.chart(SHOWN_TICKS));
-    let lanes = Watch::new(move || desk.machines());
+pub fn timeline(state: LabState) -> View {
+    let chart = state.watch(|lab| lab.chart(SHOWN_TICKS));
+    let lanes = Watch::new(move || state.machines());
     let names = move || {
-        let name = |&on: &Machine| el("li").attr("style", desk.style(on)).text(desk.title(on));
+        let name = |&on: &Machine| el("li").attr("style", state.style(on)).text(state.title(on));
         group(lanes.read().iter().map(name))
     };
     let rules = move || {
@@ -28,26 +28,26 @@ pub fn timeline(desk: Desk) -> View {
         }))
     };
     let slide =
-        move || format!("translate({:.1})", -FUTURE_PIXELS - desk.time.get() * PIXELS_PER_TICK);
+        move || format!("translate({:.1})", -FUTURE_PIXELS - state.time.get() * PIXELS_PER_TICK);
 
     // Where a drag began, and the tick that was shown then.
     let grip = StoredValue::new(None::<(i32, u32)>);
     let drag = move |moved: &PointerEvent| {
         let Some((x, tick)) = grip.get_value().filter(|_| moved.buttons() == 1) else { return };
         let ticks = (f64::from(x - moved.client_x()) / PIXELS_PER_TICK) as i32;
-        let wanted = tick.saturating_add_signed(ticks).max(desk.peek(|lab| *lab.span().start()));
-        if wanted != desk.shown() {
-            desk.seek(wanted);
+        let wanted = tick.saturating_add_signed(ticks).max(state.peek(|lab| *lab.span().start()));
+        if wanted != state.shown() {
+            state.seek(wanted);
         }
     };
     let grab = move |pressed: &PointerEvent| {
-        desk.pause();
-        grip.set_value(Some((pressed.client_x(), desk.shown())));
+        state.pause();
+        grip.set_value(Some((pressed.client_x(), state.shown())));
     };
     let sliding = svg("g")
         .live_attr("transform", slide)
         .child(each(move || flights(&chart.read(), &lanes.read()), flight))
-        .child(each(move || dots(&chart.read(), &lanes.read()), move |mark| dot(desk, mark)));
+        .child(each(move || dots(&chart.read(), &lanes.read()), move |mark| dot(state, mark)));
     let cursor = svg("path.cursor").attr("d", format!("M{} 0h12l-6 8z", -FUTURE_PIXELS - 6.0));
     let cursor_line =
         svg("line.cursor").attr("x1", -FUTURE_PIXELS).attr("x2", -FUTURE_PIXELS).attr("y2", "100%");
@@ -109,7 +109,7 @@ struct Dot {
 }
 
 fn dots(chart: &Chart, lanes: &[Machine]) -> Vec<Dot> {
-    // The weightiest labels take their room first.
+    // The most important labels are placed first.
     let mut by_weight: Vec<_> =
         chart.marks.iter().filter(|mark| mark.topic != Topic::Arrival).collect();
     by_weight.sort_by_key(|mark| u32::MAX - mark.weight);
@@ -149,7 +149,7 @@ fn flight((arrow, [from, to]): &(Arrow, [f64; 2])) -> View {
         .child(svg("text").attr("x", end_x).attr("y", end_y).text(note))
 }
 
-fn dot(desk: Desk, Dot { mark, y, is_above_server, is_labelled }: &Dot) -> View {
+fn dot(state: LabState, Dot { mark, y, is_above_server, is_labelled }: &Dot) -> View {
     let label: String =
         mark.label.chars().take(if *is_labelled { MOST_LETTERS } else { 0 }).collect();
     let (entry, height) = (mark.entry, format!("{y}%"));
@@ -158,8 +158,8 @@ fn dot(desk: Desk, Dot { mark, y, is_above_server, is_labelled }: &Dot) -> View 
     let on = mark.on;
     svg("g.mark")
         .class_if(mark.topic == Topic::Nothing, "nothing")
-        .live_attr("style", move || desk.style(on))
-        .on("pointerdown", move |_: &PointerEvent| desk.explain(entry))
+        .live_attr("style", move || state.style(on))
+        .on("pointerdown", move |_: &PointerEvent| state.explain(entry))
         .child(svg("circle").attr("cx", x(mark.tick)).attr("cy", &height).attr("r", radius))
         .child(svg("text").attr("x", x(mark.tick)).attr("y", height).attr("dy", dy).text(label))
 }

@@ -1,9 +1,9 @@
-//! Pausing, stepping, slowing down and scrubbing, and the clock that they work.
+//! Pausing, stepping, slowing down and scrubbing, and the clock that they control.
 
 use replab_shared::TICKS_PER_SECOND;
 use web_sys::{Event, HtmlInputElement};
 
-use super::Desk;
+use super::LabState;
 use crate::browser;
 use crate::dom::*;
 use crate::panels::widgets::{button, select};
@@ -11,63 +11,64 @@ use crate::render::open_stage;
 
 const SPEEDS: [(&str, f64); 5] =
     [("⅒ speed", 0.1), ("¼ speed", 0.25), ("½ speed", 0.5), ("Full speed", 1.0), ("4× speed", 4.0)];
-/// A longer gap between frames is let go, and not caught up with.
+/// Of a longer gap between frames, the rest is skipped.
 const LONGEST_FRAME_SECONDS: f64 = 0.2;
 
 /// In each frame, runs the ticks that are due and then draws.
-pub fn start_clock(desk: Desk) {
+pub fn start_clock(state: LabState) {
     let mut last_frame = browser::now();
-    // How far the picture has come from the last tick but one to the last.
+    // How far the picture has come from the previous tick to the latest.
     let mut progress = 1.0;
     open_stage(move |stage| {
         let now = browser::now();
         let seconds = (now - std::mem::replace(&mut last_frame, now)).min(LONGEST_FRAME_SECONDS);
-        let speed = untrack(|| if desk.is_paused.get() { 0.0 } else { desk.speed() });
-        desk.screens.write_value().set_speed(speed as f32);
+        let speed = untrack(|| if state.is_paused.get() { 0.0 } else { state.speed() });
+        state.panes.write_value().set_speed(speed as f32);
         let due = seconds * speed * f64::from(TICKS_PER_SECOND);
         progress = if speed == 0.0 { 1.0 } else { progress + due };
         // A scenario that is too heavy to keep up with runs slowly, and leaves the page usable.
         while progress > 1.0 {
-            desk.step();
+            state.step();
             let has_time = browser::now() - now < LONGEST_FRAME_SECONDS;
             progress =
-                if has_time && !desk.is_paused.get_untracked() { progress - 1.0 } else { 1.0 };
+                if has_time && !state.is_paused.get_untracked() { progress - 1.0 } else { 1.0 };
         }
-        desk.catch_up_screens();
-        let time = f64::from(desk.shown()) - 1.0 + progress;
-        if time != desk.time.get_untracked() {
-            desk.time.set(time);
+        state.catch_up_panes();
+        let time = f64::from(state.shown()) - 1.0 + progress;
+        if time != state.time.get_untracked() {
+            state.time.set(time);
         }
-        let (picked, playing) = (desk.picked.read_untracked(), desk.playing.get_untracked());
-        let playing = playing.map(|client| desk.home(client));
-        desk.screens.write_value().draw(stage, time, &picked, playing);
+        let (picked, playing) = (state.picked.read_untracked(), state.playing.get_untracked());
+        let playing = playing.map(|client| state.home(client));
+        state.panes.write_value().draw(stage, time, &picked, playing);
     });
 }
 
-pub fn transport(desk: Desk) -> View {
-    let tick = desk.watch(move |_| desk.shown());
-    let first = desk.watch(|lab| *lab.span().start());
-    let last = desk.watch(|lab| lab.span().end().saturating_sub(1));
+pub fn transport(state: LabState) -> View {
+    let tick = state.watch(move |_| state.shown());
+    let first = state.watch(|lab| *lab.span().start());
+    let last = state.watch(|lab| lab.span().end().saturating_sub(1));
     let back = move || {
-        desk.pause();
-        desk.seek(desk.shown().saturating_sub(1).max(first.get_untracked()));
+        state.pause();
+        state.seek(state.shown().saturating_sub(1).max(first.get_untracked()));
     };
     let step = move || {
-        desk.pause();
-        desk.step();
+        state.pause();
+        state.step();
     };
     let toggle =
-        move || if desk.is_paused.get() { desk.is_paused.set(false) } else { desk.pause() };
+        move || if state.is_paused.get() { state.is_paused.set(false) } else { state.pause() };
     let scrub = move |moved: &Event| {
-        desk.pause();
-        value_of(moved).parse().into_iter().for_each(|tick| desk.seek(tick));
+        state.pause();
+        value_of(moved).parse().into_iter().for_each(|tick| state.seek(tick));
     };
-    let speed = move || SPEEDS.iter().find(|s| s.1 == desk.speed()).map_or("", |s| s.0).to_owned();
-    let choose =
-        move |name: String| desk.chosen_speed.set(SPEEDS.iter().find(|s| s.0 == name).map(|s| s.1));
+    let speed = move || SPEEDS.iter().find(|s| s.1 == state.speed()).map_or("", |s| s.0).to_owned();
+    let choose = move |name: String| {
+        state.chosen_speed.set(SPEEDS.iter().find(|s| s.0 == name).map(|s| s.1))
+    };
     let toggle = el("button.toggle")
-        .live_class("paused", move || desk.is_paused.get())
-        .live_text(move || if desk.is_paused.get() { "Run" } else { "Pause" }.into())
+        .live_class("paused", move || state.is_paused.get())
+        .live_text(move || if state.is_paused.get() { "Run" } else { "Pause" }.into())
         .on_click(toggle);
     let slider = el("input").attr("type", "range").named("Tick").on("input", scrub);
     let range: HtmlInputElement = slider.cast();

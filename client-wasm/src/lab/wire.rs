@@ -3,7 +3,7 @@
 use replab_shared::lab::{Direction, Fate, Link, Packet, Quality};
 use web_sys::Event;
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 
 /// A packet goes each way in most ticks. Of those with no news, one in this many is drawn.
@@ -11,14 +11,14 @@ const PLAIN_PACKET_TICKS: u32 = 4;
 const MOST_DELAY_MS: f64 = 500.0;
 
 /// `is_left` says on which side of the server the client is.
-pub fn wire(desk: Desk, client: usize, is_left: bool) -> View {
-    let link = Watch::new(move || desk.guest(client).map(|guest| guest.link).unwrap_or_default());
+pub fn wire(state: LabState, client: usize, is_left: bool) -> View {
+    let link = Watch::new(move || state.guest(client).map(|guest| guest.link).unwrap_or_default());
     let dragged = RwSignal::new(None::<f64>);
     let delay = move || dragged.get().unwrap_or(link.get().down.delay_ms);
     let set_delay = move |_: &Event| {
         let (delay_ms, Link { up, down }) = (delay(), link.get());
         let [up, down] = [up, down].map(|way| Quality { delay_ms, ..way });
-        desk.act(|lab| lab.set_link(client, Link { up, down }));
+        state.act(|lab| lab.set_link(client, Link { up, down }));
         dragged.set(None);
     };
     let loss = move || match link.get().down.loss.max(link.get().up.loss) {
@@ -26,8 +26,8 @@ pub fn wire(desk: Desk, client: usize, is_left: bool) -> View {
         loss => format!("{:.0}% lost", loss * 100.0),
     };
     let name =
-        move || format!("Delay of {}", desk.guest(client).map(|g| g.name).unwrap_or_default());
-    let packets = desk.watch(move |lab| lab.on_wires(client));
+        move || format!("Delay of {}", state.guest(client).map(|g| g.name).unwrap_or_default());
+    let packets = state.watch(move |lab| lab.on_wires(client));
     let slider = el("input")
         .attr("type", "range")
         .attr("max", MOST_DELAY_MS)
@@ -42,14 +42,14 @@ pub fn wire(desk: Desk, client: usize, is_left: bool) -> View {
         .child(slider);
     el("div.wire").children([
         dial,
-        strand(desk, packets, Direction::Down, is_left),
-        strand(desk, packets, Direction::Up, !is_left),
+        direction_view(state, packets, Direction::Down, is_left),
+        direction_view(state, packets, Direction::Up, !is_left),
     ])
 }
 
-/// One way of the link. The Packets tab has the same for the keyboard and for screen readers.
-fn strand(
-    desk: Desk,
+/// One direction of the link. The Packets tab lists the same packets for the keyboard and for screen readers.
+fn direction_view(
+    state: LabState,
     packets: Watch<Vec<Packet>>,
     direction: Direction,
     is_leftward: bool,
@@ -72,14 +72,14 @@ fn strand(
             .class_if(label.is_some(), "news")
             .class_if(fate == Fate::Lost, "lost")
             .attr("style", format!("--sent: {}; --arrives: {arrives}", id.sent))
-            .on("pointerdown", move |_: &Event| desk.open_packet(id))
+            .on("pointerdown", move |_: &Event| state.open_packet(id))
             .text(format!("{prefix}{}", label.as_deref().unwrap_or_default()))
     };
     let line = el("div.line")
-        .live_attr("style", move || format!("--time: {:.2}", desk.time.get()))
+        .live_attr("style", move || format!("--time: {:.2}", state.time.get()))
         .child(each(drawn, dot));
-    let cargo = el("p")
+    let moving = el("p")
         .text(if direction == Direction::Down { "state" } else { "input" })
         .child(el("span.way").text(if is_leftward { " ←" } else { " →" }));
-    el("div.strand").class_if(is_leftward, "leftward").decorative().child(line).child(cargo)
+    el("div.direction").class_if(is_leftward, "leftward").decorative().child(line).child(moving)
 }

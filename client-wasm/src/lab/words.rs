@@ -2,14 +2,14 @@
 
 use replab_shared::lab::{Machine, Phrase, Word};
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 
-pub fn phrase(desk: Desk, phrase: &Phrase) -> View {
+pub fn phrase(state: LabState, phrase: &Phrase) -> View {
     phrase.0.iter().fold(View::default(), |sentence, word| match word {
         Word::Plain(text) => sentence.text(text),
         Word::Code(code) => sentence.child(el("code").text(code)),
         Word::Client(client, name) => sentence
-            .child(el("b.who").attr("style", desk.style(Machine::Client(*client))).text(name)),
+            .child(el("b.who").attr("style", state.style(Machine::Client(*client))).text(name)),
     })
 }

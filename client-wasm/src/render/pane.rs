@@ -27,7 +27,7 @@ pub struct Pane {
     pub shows_names: bool,
     /// How fast its owner runs the game: 1 is full speed, and 0 a pause.
     pub speed: f32,
-    /// The tick that its text tells of.
+    /// The tick that its text describes.
     described: Option<u32>,
     element: Element,
     bounds: Rect,

@@ -8,7 +8,7 @@ use replab_shared::view::{LOWER_TICKS, Pawn, RAISE_TICKS, Shape, Thing, WeaponSt
 
 use super::flashes::FLASH_TICKS;
 
-/// Further than anything travels in a tick, so it was put there.
+/// Further than anything travels in a tick, so it was teleported.
 const TELEPORT_METRES: f32 = 2.5;
 const SLIDE_TICKS: f32 = FLASH_TICKS / 2.0;
 const PULSE_TICKS: f32 = 14.0;

@@ -7,5 +7,5 @@ mod status;
 
 pub use address::{Room, finds_server};
 pub use poll::{question, tally};
-pub use socket::{Heard, Socket};
+pub use socket::{Socket, SocketEvent};
 pub use status::{Status, status_notice};

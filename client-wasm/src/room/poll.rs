@@ -1,4 +1,4 @@
-//! A class's question, as both the projector and the phones show it.
+//! The presenter's question, as both the projector and the phones show it.
 
 use replab_shared::room::{Outcome, PollReport};
 

@@ -17,7 +17,7 @@ use crate::dom::{document, window};
 
 const CLOSED_FOR_OTHER_BUILD: u16 = 4001;
 const CLOSED_FOR_CAUSE: u16 = 4002;
-/// Unlike a page that is closed, we mean to come back.
+/// The close code that tells the server that this page will reconnect.
 const GIVING_UP: u16 = 4000;
 /// The server sends at least every two seconds, so a socket this silent is dead.
 const MOST_SILENT_TICKS: u32 = 6 * TICKS_PER_SECOND;
@@ -26,45 +26,45 @@ const MOST_UNSENT_BYTES: u32 = 48 * 1024;
 const FIRST_RETRY_MS: u32 = 500;
 const LONGEST_RETRY_MS: u32 = 8000;
 
-pub enum Heard {
+pub enum SocketEvent {
     /// A new socket is open, and the room knows nothing of what the last one said.
     Opened,
     Packet(Vec<u8>),
     Notice(Notice),
 }
 
-type Listener = Box<dyn Fn(&Socket, Heard)>;
+type Listener = Box<dyn Fn(&Socket, SocketEvent)>;
 
 pub struct Socket {
     this: Weak<Self>,
     address: String,
-    hear: Listener,
-    line: RefCell<Option<Line>>,
+    on_event: Listener,
+    attempt: RefCell<Option<Attempt>>,
     status: RefCell<Status>,
     retry: Cell<Option<Timeout>>,
     retry_ms: Cell<u32>,
     silent_ticks: Cell<u32>,
 }
 
-/// Dropping it closes the WebSocket, and no more is heard of it.
-struct Line {
+/// One WebSocket. Dropping this closes it and removes its listeners.
+struct Attempt {
     socket: WebSocket,
     _listeners: [EventListener; 3],
 }
 
-impl Drop for Line {
+impl Drop for Attempt {
     fn drop(&mut self) {
         _ = self.socket.close_with_code(GIVING_UP);
     }
 }
 
 impl Socket {
-    pub fn open(address: String, hear: impl Fn(&Self, Heard) + 'static) -> Rc<Self> {
+    pub fn open(address: String, on_event: impl Fn(&Self, SocketEvent) + 'static) -> Rc<Self> {
         let socket = Rc::new_cyclic(|this| Self {
             this: this.clone(),
             address,
-            hear: Box::new(hear),
-            line: RefCell::default(),
+            on_event: Box::new(on_event),
+            attempt: RefCell::default(),
             status: RefCell::default(),
             retry: Cell::default(),
             retry_ms: Cell::new(FIRST_RETRY_MS),
@@ -72,7 +72,7 @@ impl Socket {
         });
         socket.listen(&document(), "visibilitychange", Self::wake).forget();
         socket.listen(&window(), "online", Self::wake).forget();
-        socket.dial();
+        socket.connect();
         socket
     }
 
@@ -83,19 +83,19 @@ impl Socket {
     /// Joins again after the connection has [`Ended`](Status::Ended).
     pub fn rejoin(&self) {
         self.status.replace(Status::Joining);
-        self.dial();
+        self.connect();
     }
 
     /// Closes it until the user asks to rejoin.
     pub fn end(&self, status: Status) {
-        self.line.take();
+        self.attempt.take();
         self.status.replace(status);
     }
 
-    /// Silence is counted in the page's ticks, so that a page that slept does not blame its socket.
+    /// Silence is counted in the page's ticks, so that time in a sleeping tab does not count.
     pub fn tick(&self) {
         self.silent_ticks.update(|ticks| ticks + 1);
-        if self.silent_ticks.get() > MOST_SILENT_TICKS && self.line.borrow().is_some() {
+        if self.silent_ticks.get() > MOST_SILENT_TICKS && self.attempt.borrow().is_some() {
             self.lose(String::new());
         }
     }
@@ -120,7 +120,7 @@ impl Socket {
     }
 
     fn open_socket(&self) -> Option<WebSocket> {
-        let socket = self.line.borrow().as_ref()?.socket.clone();
+        let socket = self.attempt.borrow().as_ref()?.socket.clone();
         (socket.ready_state() == WebSocket::OPEN).then_some(socket)
     }
 
@@ -138,17 +138,17 @@ impl Socket {
         })
     }
 
-    fn dial(&self) {
+    fn connect(&self) {
         let Ok(socket) = WebSocket::new(&self.address) else {
             return self.end(Status::Ended("The browser would not open a connection.".into()));
         };
         socket.set_binary_type(BinaryType::Arraybuffer);
         let listeners = [
-            self.listen(&socket, "open", |this, _| (this.hear)(this, Heard::Opened)),
+            self.listen(&socket, "open", |this, _| (this.on_event)(this, SocketEvent::Opened)),
             self.listen(&socket, "message", |this, event| this.receive(event.unchecked_ref())),
             self.listen(&socket, "close", |this, event| this.closed(event.unchecked_ref())),
         ];
-        self.line.replace(Some(Line { socket, _listeners: listeners }));
+        self.attempt.replace(Some(Attempt { socket, _listeners: listeners }));
         self.silent_ticks.set(0);
     }
 
@@ -157,8 +157,11 @@ impl Socket {
         self.retry_ms.set(FIRST_RETRY_MS);
         self.status.replace(Status::Connected);
         match message.data().as_string().map(|text| serde_json::from_str(&text)) {
-            None => (self.hear)(self, Heard::Packet(Uint8Array::new(&message.data()).to_vec())),
-            Some(Ok(notice)) => (self.hear)(self, Heard::Notice(notice)),
+            None => (self.on_event)(
+                self,
+                SocketEvent::Packet(Uint8Array::new(&message.data()).to_vec()),
+            ),
+            Some(Ok(notice)) => (self.on_event)(self, SocketEvent::Notice(notice)),
             Some(Err(_)) => self.end(Status::Outdated),
         }
     }
@@ -171,7 +174,7 @@ impl Socket {
         }
     }
 
-    /// A phone that has been unlocked should not sit out a long wait, nor trust its old socket long.
+    /// A phone that has been unlocked retries at once, and gives up sooner on a silent socket.
     fn wake(&self, _: &Event) {
         self.silent_ticks.update(|ticks| ticks.max(MOST_SILENT_TICKS / 2));
         if !document().hidden() && matches!(self.status(), Status::Lost(_)) {
@@ -180,7 +183,7 @@ impl Socket {
         }
     }
 
-    /// Tries again after a wait that doubles, with jitter so that a class does not come back as one.
+    /// Tries again after a wait that doubles, with jitter so that the students do not all retry at once.
     fn lose(&self, why: String) {
         // A failed attempt has no reason of its own.
         self.end(match self.status() {
@@ -191,7 +194,7 @@ impl Socket {
         let this = self.this.clone();
         let retry = move || {
             if let Some(this) = this.upgrade() {
-                this.dial();
+                this.connect();
             }
         };
         self.retry.set(Some(Timeout::new(browser::random().u32(wait / 2..=wait), retry)));

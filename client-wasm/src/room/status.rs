@@ -1,4 +1,4 @@
-//! How a page stands with its server, and the notice that says so.
+//! The state of a page's connection, and the notice that shows it.
 
 use crate::dom::*;
 use crate::panels::widgets::primary_button;

@@ -1,6 +1,6 @@
 //! Bots that play as a page does: the engine's `Client`, over a real socket.
 
-mod mind;
+mod client;
 mod player;
 mod report;
 

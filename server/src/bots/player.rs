@@ -12,7 +12,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::mind::Mind;
+use super::client::BotClient;
 use super::report::Outcome;
 use crate::limits;
 use crate::ticks::{self, TICK};
@@ -53,8 +53,8 @@ impl Player {
                     stop.run_until_cancelled(self.exchange(&mut socket, &mut outcome)).await;
                 outcome.failure = ended.and_then(Result::err);
                 outcome.time = opened.elapsed();
-                // A courtesy: the server notices a vanished socket too.
-                _ = timeout(limits::FAREWELL, socket.close(None)).await;
+                // This may fail: the server also notices a socket that just disappears.
+                _ = timeout(limits::CLOSE_HANDSHAKE, socket.close(None)).await;
             }
             Some(Err(error)) => outcome.failure = Some(error),
             None => {}
@@ -63,9 +63,9 @@ impl Player {
     }
 
     async fn exchange(&self, socket: &mut Socket, outcome: &mut Outcome) -> Result<()> {
-        let mut mind = Mind::new(&self.name, self.is_light);
+        let mut client = BotClient::new(&self.name, self.is_light);
         let stay = self.stay.map_or(Duration::MAX, |stay| stay.mul_f64(0.5 + fastrand::f64()));
-        // A class's pages do not tick in step.
+        // Real pages do not tick in step.
         tokio::time::sleep(TICK.mul_f64(fastrand::f64())).await;
         let mut ticks = ticks::every(TICK);
         let opened = Instant::now();
@@ -79,11 +79,11 @@ impl Player {
                             outcome.gaps.record(last_update.elapsed());
                         }
                         last_update = Instant::now();
-                        outcome.played |= mind.receive(&packet)?;
+                        outcome.played |= client.receive(&packet)?;
                         outcome.bytes += packet.len() as u64;
                     }
                     Message::Close(Some(frame)) => {
-                        // A server's words are not to steer the terminal.
+                        // The server's text must not send control codes to the terminal.
                         bail!(frame.reason.replace(char::is_control, " "))
                     }
                     _ => {}
@@ -93,7 +93,7 @@ impl Player {
                         bail!("the server fell silent");
                     }
                     outcome.ticks += 1;
-                    if let Some(packet) = mind.tick()? {
+                    if let Some(packet) = client.tick()? {
                         socket.send(Message::binary(packet)).await?;
                     }
                 }

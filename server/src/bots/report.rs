@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Error, Result, ensure};
 use serde::Serialize;
 
-/// One connection's part.
+/// What one connection saw.
 #[derive(Default)]
 pub struct Outcome {
-    /// It came to hold a pawn.
+    /// True if it got a pawn.
     pub played: bool,
     pub failure: Option<Error>,
     pub time: Duration,
@@ -83,7 +83,7 @@ impl fmt::Display for Report {
     }
 }
 
-/// Fails with each cause, and how many bots it befell.
+/// Fails with each cause, and how many bots had it.
 pub fn ensure_none_failed(outcomes: &[Outcome]) -> Result<()> {
     let mut causes = BTreeMap::<String, usize>::new();
     for failure in outcomes.iter().filter_map(|outcome| outcome.failure.as_ref()) {

@@ -9,7 +9,7 @@ use replab_shared::Level;
 use tokio::net::TcpListener;
 use url::Origin;
 
-use crate::class::{self, Key};
+use crate::classroom::{self, Key};
 use crate::{http, limits, log, scenario_file, signals, site};
 
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ async fn listen(host: &str, port: u16) -> Result<TcpListener> {
 }
 
 fn greeting(mut address: SocketAddr) -> String {
-    let others = class::addresses_for_phones(address).into_iter().filter(|at| *at != address);
+    let others = classroom::addresses_for_phones(address).into_iter().filter(|at| *at != address);
     let others: String = others.map(|at| format!("Others can try http://{at}/\n")).collect();
     // "Every address" is not one that a browser can open.
     if address.ip().is_unspecified() {

@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use url::Origin;
 
-use crate::class::{self, Key};
+use crate::classroom::{self, Key};
 use crate::metrics::Metrics;
 use crate::rooms::Lobby;
 use crate::{limits, socket, ticks};
@@ -39,8 +39,8 @@ pub struct App {
     pub key: Key,
     /// Where the server listens.
     pub address: SocketAddr,
-    pub class_turns: Mutex<Interval>,
-    metrics_turns: Mutex<Interval>,
+    pub classroom_throttle: Mutex<Interval>,
+    metrics_throttle: Mutex<Interval>,
 }
 
 /// Serves until `stop` is cancelled and every player has been told.
@@ -59,14 +59,14 @@ pub async fn serve(
         sockets: TaskTracker::new(),
         key,
         address: listener.local_addr()?,
-        class_turns: Mutex::new(ticks::every(limits::NEW_CLASS_EVERY)),
-        metrics_turns: Mutex::new(ticks::every(limits::METRICS_EVERY)),
+        classroom_throttle: Mutex::new(ticks::every(limits::NEW_CLASSROOM_EVERY)),
+        metrics_throttle: Mutex::new(ticks::every(limits::METRICS_EVERY)),
     });
     let router = Router::new()
         .route("/ws", get(socket::upgrade))
         .route(
             "/class",
-            post(class::start).layer(DefaultBodyLimit::max(limits::REQUEST_BODY_BYTES)),
+            post(classroom::start).layer(DefaultBodyLimit::max(limits::REQUEST_BODY_BYTES)),
         )
         .route("/healthz", get(([(CACHE_CONTROL, "no-store")], "ok")))
         .route("/metrics", get(report_metrics))
@@ -82,10 +82,10 @@ pub async fn serve(
 }
 
 async fn report_metrics(State(app): State<Arc<App>>) -> Response {
-    let mut turns = app.metrics_turns.lock().await;
-    turns.tick().await;
-    let census = app.lobby.census().await;
-    match app.metrics.render(app.lobby.players(), &census) {
+    let mut throttle = app.metrics_throttle.lock().await;
+    throttle.tick().await;
+    let actor_counts = app.lobby.actor_counts().await;
+    match app.metrics.render(app.lobby.players(), &actor_counts) {
         Ok(text) => ([(CONTENT_TYPE, prometheus::TEXT_FORMAT)], text).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
     }

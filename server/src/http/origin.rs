@@ -28,7 +28,7 @@ pub async fn check(
     next: Next,
 ) -> Response {
     let is_socket = request.uri().path() == "/ws";
-    if (is_socket || !request.method().is_safe()) && !is_welcome(request.headers(), &allowed) {
+    if (is_socket || !request.method().is_safe()) && !is_allowed(request.headers(), &allowed) {
         let [origin, host] = [ORIGIN, HOST].map(|name| {
             let bytes = request.headers().get(name).map_or(&[][..], |value| value.as_bytes());
             String::from_utf8_lossy(bytes).chars().take(LOGGED_CHARS).collect::<String>()
@@ -43,7 +43,7 @@ pub async fn check(
     next.run(request).await
 }
 
-fn is_welcome(headers: &HeaderMap, allowed: &[Origin]) -> bool {
+fn is_allowed(headers: &HeaderMap, allowed: &[Origin]) -> bool {
     // Only browsers send it, and any other program could send whatever was asked for.
     let Some(origin) = headers.get(ORIGIN) else { return true };
     let Some(page) = origin.to_str().ok().and_then(|text| Url::parse(text).ok()) else {

@@ -10,14 +10,14 @@ use crate::limits::ROOM_CODE_LENGTH;
 pub struct RoomCode(String);
 
 /// With no vowels a code spells no word, and none of these is mistaken for another.
-const CLASS_CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ3479";
-const CLASS_CODE_LENGTH: usize = 6;
+const CLASSROOM_CODE_LETTERS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ3479";
+const CLASSROOM_CODE_LENGTH: usize = 6;
 
 impl RoomCode {
-    /// A code for a class. It is no secret, but nobody can choose it.
+    /// A code for a classroom. It is no secret, but nobody can choose it.
     pub fn random() -> Self {
-        let letter = || fastrand::choice(CLASS_CODE_LETTERS).copied().map(char::from);
-        Self(std::iter::from_fn(letter).take(CLASS_CODE_LENGTH).collect())
+        let letter = || fastrand::choice(CLASSROOM_CODE_LETTERS).copied().map(char::from);
+        Self(std::iter::from_fn(letter).take(CLASSROOM_CODE_LENGTH).collect())
     }
 
     pub fn as_str(&self) -> &str {

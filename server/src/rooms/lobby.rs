@@ -1,4 +1,4 @@
-//! Opens a room for its first visitor, and frees it when it is deserted.
+//! Opens a room for its first player, and frees it when it is empty.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,8 +7,8 @@ use futures_util::future::join_all;
 use replab_shared::Level;
 use tokio::sync::Semaphore;
 
-use super::room::{Census, RoomHandle};
-use super::{Outbox, Role, RoomCode, Seat};
+use super::room::{ActorCounts, RoomHandle};
+use super::{Membership, Outbox, Role, RoomCode};
 use crate::close::Close;
 use crate::limits;
 use crate::metrics::Metrics;
@@ -17,7 +17,7 @@ pub struct Lobby {
     level: Level,
     metrics: Arc<Metrics>,
     rooms: Mutex<BTreeMap<RoomCode, RoomHandle>>,
-    places: Arc<Semaphore>,
+    player_permits: Arc<Semaphore>,
 }
 
 /// A room's entry in the lobby. Dropping it takes the entry out, however the room ended.
@@ -29,30 +29,31 @@ pub(super) struct Listing {
 
 impl Lobby {
     pub fn new(level: Level, metrics: Arc<Metrics>) -> Arc<Self> {
-        let places = Arc::new(Semaphore::new(limits::PLAYERS));
-        Arc::new(Self { level, metrics, rooms: Mutex::default(), places })
+        let player_permits = Arc::new(Semaphore::new(limits::PLAYERS));
+        Arc::new(Self { level, metrics, rooms: Mutex::default(), player_permits })
     }
 
     pub async fn join(
         self: &Arc<Self>,
         code: RoomCode,
         role: Role,
-    ) -> Result<(Seat, Outbox), Close> {
-        let place = self.places.clone().try_acquire_owned().map_err(|_| Close::ServerFull)?;
+    ) -> Result<(Membership, Outbox), Close> {
+        let permit =
+            self.player_permits.clone().try_acquire_owned().map_err(|_| Close::ServerFull)?;
         let room = self.find_or_open(code)?;
-        Ok(room.join(role).await?.into_seat(room, place))
+        Ok(room.join(role).await?.into_membership(room, permit))
     }
 
     /// Sockets in rooms.
     pub fn players(&self) -> usize {
-        limits::PLAYERS - self.places.available_permits()
+        limits::PLAYERS - self.player_permits.available_permits()
     }
 
     /// Counts the actors of all rooms.
-    pub async fn census(&self) -> Census {
+    pub async fn actor_counts(&self) -> ActorCounts {
         let rooms: Vec<_> = self.rooms().values().cloned().collect();
-        let answers = join_all(rooms.iter().map(RoomHandle::census)).await;
-        let mut total = Census::new();
+        let answers = join_all(rooms.iter().map(RoomHandle::actor_counts)).await;
+        let mut total = ActorCounts::new();
         for (class, count) in answers.into_iter().flatten().flatten() {
             *total.entry(class).or_default() += count;
         }
@@ -109,7 +110,7 @@ mod tests {
     use replab_shared::{Bot, Client};
 
     use super::*;
-    use crate::rooms::room::Errand;
+    use crate::rooms::room::RoomMessage;
     use crate::rooms::{Incoming, Outgoing};
     use crate::ticks::TICK;
 
@@ -117,7 +118,11 @@ mod tests {
         Lobby::new(Level::arena(), Arc::new(Metrics::new().unwrap()))
     }
 
-    async fn join(lobby: &Arc<Lobby>, room: usize, role: Role) -> Result<(Seat, Outbox), Close> {
+    async fn join(
+        lobby: &Arc<Lobby>,
+        room: usize,
+        role: Role,
+    ) -> Result<(Membership, Outbox), Close> {
         lobby.join(room.to_string().parse()?, role).await
     }
 
@@ -147,18 +152,18 @@ mod tests {
     async fn a_panic_ends_its_room_alone_and_the_code_can_be_used_again() {
         let lobby = lobby();
         let enter = async |room| {
-            let Ok((seat, outbox)) = join(&lobby, room, Role::Plain).await else {
+            let Ok((membership, outbox)) = join(&lobby, room, Role::Plain).await else {
                 panic!("refused")
             };
             let mut client = Client::new("Player");
             client.tick(None).unwrap();
             let hello = client.outgoing().unwrap().to_vec();
-            assert!(seat.tell(Incoming::Packet(hello.into())).await.is_ok());
-            (seat, outbox)
+            assert!(membership.tell(Incoming::Packet(hello.into())).await.is_ok());
+            (membership, outbox)
         };
         let ((_struck_seat, mut struck), (_seat, mut bystander)) = (enter(1).await, enter(2).await);
         let room = lobby.rooms().values().next().unwrap().clone();
-        assert!(room.tell(Errand::Fault).await.is_ok());
+        assert!(room.tell(RoomMessage::Fault).await.is_ok());
 
         let ending = loop {
             if let Err(close) = struck.next().await {
@@ -178,8 +183,10 @@ mod tests {
     async fn a_full_outbox_loses_its_packets_while_the_room_plays_on() {
         let (lobby, mut players) = (lobby(), Vec::new());
         for seed in 0..2 {
-            let Ok((seat, outbox)) = join(&lobby, 1, Role::Plain).await else { panic!("refused") };
-            players.push((seat, outbox, Client::new("Player"), Bot::new(seed)));
+            let Ok((membership, outbox)) = join(&lobby, 1, Role::Plain).await else {
+                panic!("refused")
+            };
+            players.push((membership, outbox, Client::new("Player"), Bot::new(seed)));
         }
         let waiting = |outbox: &mut Outbox| -> Vec<_> {
             let next = || match outbox.next().now_or_never()? {
@@ -191,11 +198,13 @@ mod tests {
 
         let mut read = 0;
         for _ in 0..90 {
-            for (seat, _, client, bot) in &mut players {
+            for (membership, _, client, bot) in &mut players {
                 let controls = bot.play(client);
                 client.tick(Some(controls)).unwrap();
                 if let Some(packet) = client.outgoing() {
-                    assert!(seat.tell(Incoming::Packet(packet.to_vec().into())).await.is_ok());
+                    assert!(
+                        membership.tell(Incoming::Packet(packet.to_vec().into())).await.is_ok()
+                    );
                 }
             }
             tokio::time::sleep(TICK).await;

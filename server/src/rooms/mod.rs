@@ -1,11 +1,11 @@
 //! Rooms: each is one of the engine's, ticked by a task of its own.
 
+mod channels;
 mod code;
-mod line;
 mod lobby;
 mod room;
 
+pub use channels::{Incoming, Membership, Outbox, Outgoing, Role};
 pub use code::RoomCode;
-pub use line::{Incoming, Outbox, Outgoing, Role, Seat};
 pub use lobby::Lobby;
-pub use room::Census;
+pub use room::ActorCounts;

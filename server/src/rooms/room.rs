@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use tracing::Instrument;
 
-use super::line::{Incoming, Line, Plug, Role};
+use super::channels::{Incoming, Role, RoomEnd, SocketEnd};
 use super::lobby::Listing;
 use crate::close::Close;
 use crate::limits;
@@ -17,19 +17,19 @@ use crate::metrics::Metrics;
 use crate::ticks::{self, TICK};
 
 /// How many actors there are of each class.
-pub type Census = BTreeMap<String, i64>;
+pub type ActorCounts = BTreeMap<String, i64>;
 
-pub(super) enum Errand {
-    Join(Role, oneshot::Sender<Result<Plug, Close>>),
-    Hear(SocketId, Incoming),
-    Census(oneshot::Sender<Census>),
+pub(super) enum RoomMessage {
+    Join(Role, oneshot::Sender<Result<SocketEnd, Close>>),
+    FromSocket(SocketId, Incoming),
+    ActorCounts(oneshot::Sender<ActorCounts>),
     #[cfg(test)]
     Fault,
 }
 
 /// The room runs until its last handle is dropped. A panic in it ends that room alone.
 #[derive(Clone)]
-pub(super) struct RoomHandle(mpsc::Sender<Errand>);
+pub(super) struct RoomHandle(mpsc::Sender<RoomMessage>);
 
 impl RoomHandle {
     pub fn open(level: Level, listing: Listing, metrics: Arc<Metrics>) -> Self {
@@ -38,7 +38,7 @@ impl RoomHandle {
         let span = tracing::info_span!("room", code = listing.code.as_str());
         let task = async move {
             let room = Room::new(&level, fastrand::u64(..));
-            Task { room, lines: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }
+            Task { room, sockets: BTreeMap::new(), listing, metrics, heavy_ticks: 0 }
                 .run(inbox)
                 .await;
         };
@@ -50,37 +50,40 @@ impl RoomHandle {
         self.0.strong_count() == 1
     }
 
-    pub async fn join(&self, role: Role) -> Result<Plug, Close> {
-        self.ask(|reply| Errand::Join(role, reply)).await?
+    pub async fn join(&self, role: Role) -> Result<SocketEnd, Close> {
+        self.ask(|reply| RoomMessage::Join(role, reply)).await?
     }
 
-    pub async fn census(&self) -> Result<Census, Close> {
-        self.ask(Errand::Census).await
+    pub async fn actor_counts(&self) -> Result<ActorCounts, Close> {
+        self.ask(RoomMessage::ActorCounts).await
     }
 
-    async fn ask<T>(&self, errand: impl FnOnce(oneshot::Sender<T>) -> Errand) -> Result<T, Close> {
+    async fn ask<T>(
+        &self,
+        message: impl FnOnce(oneshot::Sender<T>) -> RoomMessage,
+    ) -> Result<T, Close> {
         let (reply, answer) = oneshot::channel();
-        self.tell(errand(reply)).await?;
+        self.tell(message(reply)).await?;
         answer.await.map_err(|_| Close::RoomFailed)
     }
 
-    pub async fn tell(&self, errand: Errand) -> Result<(), Close> {
-        self.0.send(errand).await.map_err(|_| Close::RoomFailed)
+    pub async fn tell(&self, message: RoomMessage) -> Result<(), Close> {
+        self.0.send(message).await.map_err(|_| Close::RoomFailed)
     }
 }
 
 struct Task {
     room: Room,
-    /// Before `lines`, so that the code is free by the time that a socket hears of the end.
+    /// Before `sockets`, so that the code is free by the time that a socket hears of the end.
     listing: Listing,
-    lines: BTreeMap<SocketId, Line>,
+    sockets: BTreeMap<SocketId, RoomEnd>,
     metrics: Arc<Metrics>,
-    /// In a row.
+    /// How many ticks in a row have been too slow.
     heavy_ticks: u32,
 }
 
 impl Task {
-    async fn run(mut self, mut inbox: mpsc::Receiver<Errand>) {
+    async fn run(mut self, mut inbox: mpsc::Receiver<RoomMessage>) {
         let mut ticks = ticks::every(TICK);
         while self.heavy_ticks < limits::HEAVY_TICKS {
             let due = ticks.tick().await;
@@ -90,32 +93,40 @@ impl Task {
             let started = Instant::now();
             // A packet acts only at a tick, so waking for each one would gain nothing.
             for _ in 0..inbox.len() {
-                let Ok(errand) = inbox.try_recv() else { break };
-                self.handle(errand);
+                let Ok(message) = inbox.try_recv() else { break };
+                self.handle(message);
             }
             self.tick(due, started);
         }
         tracing::warn!(room = self.listing.code.as_str(), "a class's level was too heavy");
-        self.lines.into_values().for_each(|line| line.end(Close::TooHeavy));
+        self.sockets.into_values().for_each(|room_end| room_end.end(Close::TooHeavy));
     }
 
     // A reply fails only when the asker has gone, and then nobody needs it.
-    fn handle(&mut self, errand: Errand) {
-        match errand {
-            Errand::Join(role, reply) => _ = reply.send(self.admit(role)),
-            Errand::Census(reply) => _ = reply.send(self.census()),
+    fn handle(&mut self, message: RoomMessage) {
+        match message {
+            RoomMessage::Join(role, reply) => _ = reply.send(self.admit(role)),
+            RoomMessage::ActorCounts(reply) => _ = reply.send(self.actor_counts()),
             #[cfg(test)]
-            Errand::Fault => panic!("a test asked for this"),
-            // What an ended socket said last.
-            Errand::Hear(socket, _) if !self.lines.contains_key(&socket) => {}
-            Errand::Hear(socket, Incoming::Packet(packet)) => self.room.receive(socket, &packet),
-            Errand::Hear(socket, Incoming::Request(request)) => self.room.request(socket, request),
-            Errand::Hear(socket, Incoming::Order(order)) => self.room.order(socket, order),
-            Errand::Hear(socket, Incoming::RoundTrip { ms }) => self.room.measure(socket, ms),
+            RoomMessage::Fault => panic!("a test asked for this"),
+            // The last messages of a socket that has since been closed.
+            RoomMessage::FromSocket(socket, _) if !self.sockets.contains_key(&socket) => {}
+            RoomMessage::FromSocket(socket, Incoming::Packet(packet)) => {
+                self.room.receive(socket, &packet)
+            }
+            RoomMessage::FromSocket(socket, Incoming::Request(request)) => {
+                self.room.request(socket, request)
+            }
+            RoomMessage::FromSocket(socket, Incoming::Order(order)) => {
+                self.room.order(socket, order)
+            }
+            RoomMessage::FromSocket(socket, Incoming::RoundTrip { ms }) => {
+                self.room.measure(socket, ms)
+            }
         }
     }
 
-    fn admit(&mut self, role: Role) -> Result<Plug, Close> {
+    fn admit(&mut self, role: Role) -> Result<SocketEnd, Close> {
         // One who has just left may have made room.
         self.notice_departures();
         let socket = match role {
@@ -123,14 +134,14 @@ impl Task {
             Role::Page { key } => self.room.join(Some(&key))?,
             Role::Presenter => self.room.new_socket(),
         };
-        let (line, plug) = Line::new(socket);
-        self.lines.insert(socket, line);
-        Ok(plug)
+        let (room_end, socket_end) = RoomEnd::new(socket);
+        self.sockets.insert(socket, room_end);
+        Ok(socket_end)
     }
 
     fn notice_departures(&mut self) {
-        self.lines.retain(|socket, line| {
-            let Some(how) = line.departure() else { return true };
+        self.sockets.retain(|socket, room_end| {
+            let Some(how) = room_end.departure() else { return true };
             self.room.leave(*socket, how);
             false
         });
@@ -138,20 +149,20 @@ impl Task {
 
     fn tick(&mut self, due: Instant, started: Instant) {
         self.notice_departures();
-        let Self { room, lines, metrics, .. } = self;
-        room.tick(&mut |socket, post| match (post, lines.get(&socket)) {
-            (Post::Packet(packet), Some(line)) if !line.send_packet(packet) => {
+        let Self { room, sockets, metrics, .. } = self;
+        room.tick(&mut |socket, post| match (post, sockets.get(&socket)) {
+            (Post::Packet(packet), Some(room_end)) if !room_end.send_packet(packet) => {
                 metrics.packets_dropped.inc();
             }
-            (Post::Notice(notice), Some(line)) => line.send_notice(notice),
+            (Post::Notice(notice), Some(room_end)) => room_end.send_notice(notice),
             (Post::End(why), _) => {
-                if let Some(line) = lines.remove(&socket) {
-                    line.end(why.into());
+                if let Some(room_end) = sockets.remove(&socket) {
+                    room_end.end(why.into());
                 }
             }
             _ => {}
         });
-        if self.lines.is_empty() && self.room.is_deserted() {
+        if self.sockets.is_empty() && self.room.is_deserted() {
             self.listing.withdraw_if_unused();
         }
 
@@ -164,11 +175,11 @@ impl Task {
         }
     }
 
-    fn census(&self) -> Census {
-        let mut census = Census::new();
+    fn actor_counts(&self) -> ActorCounts {
+        let mut actor_counts = ActorCounts::new();
         for class in self.room.server().actor_classes() {
-            *census.entry(class.to_owned()).or_default() += 1;
+            *actor_counts.entry(class.to_owned()).or_default() += 1;
         }
-        census
+        actor_counts
     }
 }

@@ -1,8 +1,8 @@
 //! A player's WebSocket, from its upgrade to its close.
 
+mod join;
 mod rate;
 mod relay;
-mod visitor;
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use futures_util::SinkExt;
 use replab_shared::room::Departure;
 use tokio::time::{Instant, timeout};
 
+use self::join::JoinRequest;
 use self::relay::Relay;
-use self::visitor::Visitor;
 use crate::close::Close;
 use crate::http::{App, ConnectionSlot};
 use crate::limits;
@@ -38,33 +38,33 @@ pub async fn upgrade(
     Extension(slot): Extension<ConnectionSlot>,
     refusal: Option<Extension<Close>>,
     RawQuery(query): RawQuery,
-    request: WebSocketUpgrade,
+    upgrade: WebSocketUpgrade,
 ) -> Response {
-    let visitor = match refusal {
+    let request = match refusal {
         Some(Extension(close)) => Err(close),
-        None => Visitor::from_query(&query.unwrap_or_default()),
+        None => JoinRequest::from_query(&query.unwrap_or_default()),
     };
-    let most_bytes = visitor.as_ref().map_or(limits::PACKET_BYTES, Visitor::most_bytes);
+    let most_bytes = request.as_ref().map_or(limits::PACKET_BYTES, JoinRequest::most_bytes);
     // The defaults would let each socket take many megabytes.
-    let request = request
+    let upgrade = upgrade
         .max_message_size(most_bytes)
         .max_frame_size(most_bytes)
         .read_buffer_size(1024)
         .write_buffer_size(0)
         .max_write_buffer_size(limits::WRITE_BUFFER_BYTES);
-    request.on_upgrade(move |socket| {
+    upgrade.on_upgrade(move |socket| {
         app.sockets.clone().track_future(async move {
-            serve(&app, socket, visitor).await;
+            serve(&app, socket, request).await;
             drop(slot);
         })
     })
 }
 
-async fn play(app: &App, socket: &mut WebSocket, visitor: Visitor) -> Result<End, Close> {
-    let (seat, outbox) = app.lobby.join(visitor.room.clone(), visitor.role.clone()).await?;
-    let relay = Relay { app, visitor: &visitor, seat: &seat, opened: Instant::now() };
+async fn play(app: &App, socket: &mut WebSocket, request: JoinRequest) -> Result<End, Close> {
+    let (membership, outbox) = app.lobby.join(request.room.clone(), request.role.clone()).await?;
+    let relay = Relay { app, request: &request, membership: &membership, opened: Instant::now() };
     let end = relay.run(socket, outbox).await;
-    seat.leave(match end {
+    membership.leave(match end {
         End::Left => Departure::Goodbye,
         End::Broke | End::Closed(Close::Silent | Close::NoHello) => Departure::Lost,
         End::Closed(_) => Departure::Misconduct,
@@ -72,16 +72,16 @@ async fn play(app: &App, socket: &mut WebSocket, visitor: Visitor) -> Result<End
     Ok(end)
 }
 
-async fn serve(app: &App, mut socket: WebSocket, visitor: Result<Visitor, Close>) {
-    let room = visitor.as_ref().ok().map(|visitor| visitor.room.clone());
+async fn serve(app: &App, mut socket: WebSocket, request: Result<JoinRequest, Close>) {
+    let room = request.as_ref().ok().map(|request| request.room.clone());
     let end = tokio::select! {
-        end = async { play(app, &mut socket, visitor?).await } => end.unwrap_or_else(End::Closed),
+        end = async { play(app, &mut socket, request?).await } => end.unwrap_or_else(End::Closed),
         () = app.stop.cancelled() => Close::ShuttingDown.into(),
     };
 
-    // Whether the farewell arrives or not, there is nothing left to do.
+    // Whether the close frame arrives or not, there is nothing left to do.
     match end {
-        End::Left | End::Broke => _ = timeout(limits::FAREWELL, socket.close()).await,
+        End::Left | End::Broke => _ = timeout(limits::CLOSE_HANDSHAKE, socket.close()).await,
         End::Closed(close) => {
             let frame = close.frame();
             let room = room.as_ref().map(|code| code.as_str());
@@ -92,15 +92,19 @@ async fn serve(app: &App, mut socket: WebSocket, visitor: Result<Visitor, Close>
                 "socket closed"
             );
             app.metrics.closes.with_label_values(&[frame.code.to_string()]).inc();
-            _ = timeout(limits::FAREWELL, say_farewell(socket, Message::Close(Some(frame)))).await;
+            _ = timeout(
+                limits::CLOSE_HANDSHAKE,
+                close_and_wait(socket, Message::Close(Some(frame))),
+            )
+            .await;
         }
     }
 }
 
 /// Dropping a socket with bytes unread resets it, which can lose the reason on its way.
 /// So this returns only when the other end has answered, and the caller limits the wait.
-async fn say_farewell(mut socket: WebSocket, farewell: Message) -> Result<(), axum::Error> {
-    socket.send(farewell).await?;
+async fn close_and_wait(mut socket: WebSocket, close: Message) -> Result<(), axum::Error> {
+    socket.send(close).await?;
     while let Some(message) = socket.recv().await {
         if let Message::Close(_) = message? {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// Each message takes a fixed time to pay off, and only a burst's worth may be owed.
+/// A leaky bucket: each message adds a fixed time to a debt, which may reach one burst's worth.
 pub struct RateLimit {
     cost: Duration,
     burst: u32,

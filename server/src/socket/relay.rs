@@ -10,18 +10,18 @@ use tokio_tungstenite::tungstenite::Error as SocketError;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 
 use super::End;
+use super::join::JoinRequest;
 use super::rate::RateLimit;
-use super::visitor::Visitor;
 use crate::close::Close;
 use crate::http::App;
 use crate::limits::{MESSAGE_BURST, MESSAGES_PER_SECOND, TEXT_BURST, TEXTS_PER_SECOND};
-use crate::rooms::{Incoming, Outbox, Outgoing, Role, Seat};
+use crate::rooms::{Incoming, Membership, Outbox, Outgoing, Role};
 use crate::{limits, ticks};
 
 pub struct Relay<'a> {
     pub app: &'a App,
-    pub visitor: &'a Visitor,
-    pub seat: &'a Seat,
+    pub request: &'a JoinRequest,
+    pub membership: &'a Membership,
     pub opened: Instant,
 }
 
@@ -36,7 +36,7 @@ impl Relay<'_> {
     }
 
     async fn read(&self, mut stream: SplitStream<&mut WebSocket>) -> Result<Infallible, End> {
-        let Self { app, visitor, seat, opened } = *self;
+        let Self { app, request, membership, opened } = *self;
         let mut rate = RateLimit::new(MESSAGES_PER_SECOND, MESSAGE_BURST, opened.into_std());
         let mut text_rate = RateLimit::new(TEXTS_PER_SECOND, TEXT_BURST, opened.into_std());
         let mut last_pong = opened;
@@ -55,7 +55,7 @@ impl Relay<'_> {
                 return Err(Close::TooFast(MESSAGES_PER_SECOND).into());
             }
             let incoming = match message {
-                Message::Binary(_) if matches!(visitor.role, Role::Presenter) => {
+                Message::Binary(_) if matches!(request.role, Role::Presenter) => {
                     return Err(Close::NotPresenter.into());
                 }
                 Message::Binary(packet) if packet.len() > limits::PACKET_BYTES => {
@@ -66,7 +66,7 @@ impl Relay<'_> {
                     Incoming::Packet(packet)
                 }
                 Message::Text(text) if text_rate.allows_message(now.into_std()) => {
-                    visitor.read_text(&text, &app.key)?
+                    request.read_text(&text, &app.key)?
                 }
                 Message::Text(_) => return Err(Close::TooFast(TEXTS_PER_SECOND).into()),
                 Message::Pong(stamp) => {
@@ -83,7 +83,7 @@ impl Relay<'_> {
                 Message::Close(_) => return Err(End::Left),
             };
             has_spoken |= !matches!(incoming, Incoming::RoundTrip { .. });
-            seat.tell(incoming).await?;
+            membership.tell(incoming).await?;
         }
     }
 
@@ -116,7 +116,7 @@ impl Relay<'_> {
 
     fn explain(&self, error: axum::Error) -> End {
         match error.into_inner().downcast_ref() {
-            Some(SocketError::Capacity(_)) => Close::TooLarge(self.visitor.most_bytes()).into(),
+            Some(SocketError::Capacity(_)) => Close::TooLarge(self.request.most_bytes()).into(),
             Some(SocketError::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => End::Broke,
             Some(SocketError::Protocol(_) | SocketError::Utf8(_)) => Close::NotAPacket.into(),
             _ => End::Broke,

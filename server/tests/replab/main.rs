@@ -2,7 +2,7 @@
 
 mod bad_input;
 mod bots;
-mod class;
+mod classroom;
 mod commands;
 mod log;
 mod manual;

@@ -4,37 +4,39 @@ use replab_shared::Task;
 use replab_shared::lab::{Finding, TRIAL_SEEDS, Verdict};
 use web_sys::HtmlElement;
 
-use super::card::Sheet;
-use super::tutor::{Stage, Tutor};
+use super::card::StageView;
+use super::state::{LessonState, Stage};
 use crate::dom::*;
 use crate::panels::widgets::{button, hint, paragraphs, prose};
 
 /// The text that was checked, and how it did.
 type Checked = Option<(String, Result<Verdict, String>)>;
 
-pub fn sheet(tutor: Tutor) -> Sheet {
-    let (desk, task) = (tutor.desk, tutor.lesson.task.as_ref().expect("the stage has a task"));
+pub fn stage_view(lesson_state: LessonState) -> StageView {
+    let (lab_state, task) =
+        (lesson_state.lab_state, lesson_state.lesson.task.as_ref().expect("the stage has a task"));
     let checked = RwSignal::new(Checked::None);
-    // A verdict says nothing of a later version.
-    let verdict = desk.glance(move |lab| {
+    // A result is shown only while the text is the one that was checked.
+    let verdict = lab_state.watch_throttled(move |lab| {
         checked.get().filter(|(text, _)| text == lab.text()).map(|(_, verdict)| verdict)
     });
     let has_passed = move || matches!(&*verdict.read(), Some(Ok(verdict)) if verdict.passed());
-    let goals =
-        el("div.goals").role("status").child(live(move || goals(tutor, task, verdict.get())));
+    let goals = el("div.goals")
+        .role("status")
+        .child(live(move || goals(lesson_state, task, verdict.get())));
     let shown: HtmlElement = goals.cast();
     let replay = move || {
-        desk.seek(0);
-        desk.is_paused.set(false);
+        lab_state.seek(0);
+        lab_state.is_paused.set(false);
     };
     let check = move || {
         if has_passed() {
-            return tutor.go(Stage::Recap);
+            return lesson_state.go(Stage::Recap);
         }
-        desk.let_go();
-        let outcome = desk.peek(|lab| Verdict::of(tutor.scenario, lab.scenario()));
-        checked.set(Some((desk.text(), outcome)));
-        tutor.is_done.update(|is_done| *is_done |= has_passed());
+        lab_state.stop_playing();
+        let outcome = lab_state.peek(|lab| Verdict::of(lesson_state.scenario, lab.scenario()));
+        checked.set(Some((lab_state.text(), outcome)));
+        lesson_state.is_done.update(|is_done| *is_done |= has_passed());
         bring_into_view(&shown);
         // Acting during a replay would remove what was done by hand.
         if !task.is_by_hand() {
@@ -42,12 +44,12 @@ pub fn sheet(tutor: Tutor) -> Sheet {
         }
     };
     let label = move || if has_passed() { "Go on" } else { "Check" }.into();
-    Sheet {
-        words: group([paragraphs(&task.text), goals, help(tutor, task)]),
+    StageView {
+        words: group([paragraphs(&task.text), goals, help(lesson_state, task)]),
         buttons: group([
             el("button.primary").live_text(label).on_click(check),
             button("Replay", replay),
-            button("Start over", move || tutor.replace_work(&tutor.lesson.start)),
+            button("Start over", move || lesson_state.replace_work(&lesson_state.lesson.start)),
         ]),
     }
 }
@@ -64,7 +66,7 @@ fn bring_into_view(element: &HtmlElement) {
     .forget();
 }
 
-fn goals(tutor: Tutor, task: &Task, verdict: Option<Result<Verdict, String>>) -> View {
+fn goals(lesson_state: LessonState, task: &Task, verdict: Option<Result<Verdict, String>>) -> View {
     let verdict = match verdict {
         Some(Ok(verdict)) => verdict,
         Some(Err(why)) => return el("p.fault").child(prose(&why)),
@@ -83,11 +85,12 @@ fn goals(tutor: Tutor, task: &Task, verdict: Option<Result<Verdict, String>>) ->
         true => el("h2.right").text(format!("It works, in {TRIAL_SEEDS} runs of {TRIAL_SEEDS}")),
         false => el("h2").text("Not yet"),
     };
-    let desk = tutor.desk;
-    let typed = [desk.unapplied, desk.workbench.unapplied].map(|typed| typed.get_untracked());
+    let lab_state = lesson_state.lab_state;
+    let typed =
+        [lab_state.unapplied, lab_state.script_tab.unapplied].map(|typed| typed.get_untracked());
     let remarks = [
         (
-            typed.iter().flatten().any(|typed| !desk.text().contains(typed)),
+            typed.iter().flatten().any(|typed| !lab_state.text().contains(typed)),
             "What you typed is not running yet. Mend any error that the editor shows, press Apply, \
              and check again.",
         ),
@@ -104,14 +107,14 @@ fn goals(tutor: Tutor, task: &Task, verdict: Option<Result<Verdict, String>>) ->
 }
 
 /// The solution is only offered inside the hint.
-fn help(tutor: Tutor, task: &'static Task) -> View {
+fn help(lesson_state: LessonState, task: &'static Task) -> View {
     let fold = |summary, content| {
         let fold = el("details");
         let opened: HtmlElement = fold.cast();
         let summary = el("summary").text(summary).on_click(move || bring_into_view(&opened));
         fold.children([summary, content])
     };
-    let apply = button("Apply the solution", move || tutor.replace_work(&task.solved));
+    let apply = button("Apply the solution", move || lesson_state.replace_work(&task.solved));
     let solution = fold("Show the solution", group([paragraphs(&task.solution), apply]));
     fold("Show a hint", group([paragraphs(&task.hint), solution]))
 }

@@ -2,8 +2,8 @@
 
 use replab_shared::{LESSONS, Scenario};
 
-use super::notebook::{Note, Notebook};
 use super::route;
+use super::storage::{Item, LessonStorage};
 use crate::dom::*;
 use crate::panels::widgets::{hint, row};
 use crate::panels::{file_button, masthead};
@@ -12,10 +12,10 @@ use crate::panels::{file_button, masthead};
 pub fn page(fault: Option<String>) -> View {
     document().set_title("Lessons · Replab");
     let fault = RwSignal::new(fault);
-    let has = |number: usize, note| Notebook(number.to_string()).read(note).is_some();
-    let done = (1..=LESSONS.len()).filter(|number| has(*number, Note::Done)).count();
+    let has = |number: usize, item| LessonStorage(number.to_string()).read(item).is_some();
+    let done = (1..=LESSONS.len()).filter(|number| has(*number, Item::Done)).count();
     let item = |(number, (_, title)): (usize, (&str, &str))| {
-        let state = match (has(number, Note::Done), has(number, Note::Guess)) {
+        let state = match (has(number, Item::Done), has(number, Item::Guess)) {
             (true, _) => el("span.done").text("✓ Done"),
             (false, true) => el("span").text("Started"),
             (false, false) => View::default(),

@@ -3,9 +3,9 @@
 mod card;
 mod fix;
 mod list;
-mod notebook;
 mod page;
 mod route;
-mod tutor;
+mod state;
+mod storage;
 
 pub use route::{go_to_own, leave_for_linked_lesson, requested_page};

@@ -2,9 +2,9 @@
 
 use replab_shared::lab::{Machine, Members, literal, quoted};
 
-use super::{Among, actor_select, machine_select, subject};
+use super::{MachineFilter, actor_select, machine_select, subject};
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{button, captioned, checkbox, field, row, select};
 
 /// One of an actor's members, and what has been typed for it.
@@ -14,22 +14,22 @@ struct Choice {
     typed: Watch<String>,
 }
 
-pub fn panel(desk: Desk) -> View {
-    let (machine, chooser) = machine_select(desk, Among::ClientsAndServer);
+pub fn panel(state: LabState) -> View {
+    let (machine, chooser) = machine_select(state, MachineFilter::ClientsAndServer);
     let on = move || machine.get().unwrap_or(Machine::Server);
-    let actor = subject(desk);
+    let actor = subject(state);
     // Asked afresh only for another actor or machine, so that a field holds still to be typed in.
-    let is_held = desk.glance(move |lab| lab.actor_names().contains(&actor.read()));
+    let is_held = state.watch_throttled(move |lab| lab.actor_names().contains(&actor.read()));
     let members = Watch::new(move || {
         is_held.track();
-        desk.peek(|lab| lab.members(on(), &actor.read()))
+        state.peek(|lab| lab.members(on(), &actor.read()))
     });
     let path = move |choice: Choice| quoted(&format!("{}.{}", actor.read(), choice.name.read()));
 
     let (function, mut calling) =
         choice(members, |members| &members.functions, ["Function", "Arguments"]);
     calling.push(button("Call", move || {
-        desk.add_step(
+        state.add_step(
             on(),
             &[("call", path(function)), ("args", arguments(&function.typed.get()))],
         );
@@ -37,31 +37,31 @@ pub fn panel(desk: Desk) -> View {
     let (variable, mut setting) =
         choice(members, |members| &members.variables, ["Variable", "Value"]);
     setting.push(button("Set", move || {
-        desk.add_step(on(), &[("set", path(variable)), ("to", literal(&variable.typed.get()))]);
+        state.add_step(on(), &[("set", path(variable)), ("to", literal(&variable.typed.get()))]);
     }));
     let event = RwSignal::new(String::new());
     let firing = vec![
         captioned("Event", field("Event", move || event.get(), move |typed| event.set(typed))),
-        button("Fire", move || desk.add_step(on(), &[("event", quoted(event.get().trim()))])),
+        button("Fire", move || state.add_step(on(), &[("event", quoted(event.get().trim()))])),
     ];
     let head = vec![
         captioned("On", chooser),
-        captioned("Actor", actor_select(desk, actor)),
-        live(move || fate(desk, on())),
+        captioned("Actor", actor_select(state, actor)),
+        live(move || fate(state, on())),
     ];
     el("div.cast").children([head, calling, setting, firing].map(row))
 }
 
 /// What can be done to the machine itself.
-fn fate(desk: Desk, on: Machine) -> View {
-    let step = move |key, is_on: bool| desk.add_step(on, &[(key, is_on.to_string())]);
+fn fate(state: LabState, on: Machine) -> View {
+    let step = move |key, is_on: bool| state.add_step(on, &[(key, is_on.to_string())]);
     let Machine::Client(client) = on else {
         return button("Restart the round", move || step("restart", true));
     };
-    let has_bot = move || desk.guest(client).is_some_and(|guest| guest.has_bot);
+    let has_bot = move || state.guest(client).is_some_and(|guest| guest.has_bot);
     let remove = move || {
         step("leave", true);
-        desk.step();
+        state.step();
     };
     group([
         checkbox("Bot", has_bot, move |is_on| step("bot", is_on)),

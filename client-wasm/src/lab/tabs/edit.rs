@@ -3,7 +3,7 @@
 use replab_shared::lab::{Lab, Placed, literal, quoted};
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{button, captioned, field, hint, menu, row, select};
 
 const PLACE: &str = "Place an actor…";
@@ -28,52 +28,56 @@ fn with_purpose(class: String) -> String {
     purpose.map_or(class, |(class, purpose)| format!("{class}: {purpose}"))
 }
 
-pub fn panel(desk: Desk) -> View {
-    desk.let_go();
+pub fn panel(state: LabState) -> View {
+    state.stop_playing();
     // The level stands still to be worked on.
-    desk.hold();
-    on_cleanup(move || desk.end_hold());
-    let has_steps = desk.glance(Lab::has_steps);
-    let names = desk.glance(Lab::placed_names);
-    let placed = desk.glance(move |lab| lab.placed(&desk.picked.read()));
+    state.hold();
+    on_cleanup(move || state.end_hold());
+    let has_steps = state.watch_throttled(Lab::has_steps);
+    let names = state.watch_throttled(Lab::placed_names);
+    let placed = state.watch_throttled(move |lab| lab.placed(&state.picked.read()));
     let place = move |class: String| {
-        desk.edit(|lab| {
-            lab.place(class.split(':').next().unwrap_or_default()).map(|name| desk.picked.set(name))
+        state.edit(|lab| {
+            lab.place(class.split(':').next().unwrap_or_default())
+                .map(|name| state.picked.set(name))
         })
     };
-    let chosen = move || if placed.read().is_some() { desk.picked.get() } else { PICK.into() };
-    let pick = move |name: String| desk.picked.set(if name == PICK { String::new() } else { name });
+    let chosen = move || if placed.read().is_some() { state.picked.get() } else { PICK.into() };
+    let pick =
+        move |name: String| state.picked.set(if name == PICK { String::new() } else { name });
     let head = vec![
         menu(
             PLACE,
-            desk.glance(|lab| lab.placeable_classes().into_iter().map(with_purpose).collect()),
+            state.watch_throttled(|lab| {
+                lab.placeable_classes().into_iter().map(with_purpose).collect()
+            }),
             place,
         ),
         select("Actor", move || [vec![PICK.to_owned()], names.get()].concat(), chosen, pick),
-        when(move || !desk.undos.read().is_empty(), move || button("Undo", move || desk.undo())),
+        when(move || !state.undos.read().is_empty(), move || button("Undo", move || state.undo())),
         when(
-            move || has_steps.get() && !desk.is_lesson.get_value(),
-            move || button("Clear steps", move || desk.edit(Lab::remove_steps)),
+            move || has_steps.get() && !state.is_lesson.get_value(),
+            move || button("Clear steps", move || state.edit(Lab::remove_steps)),
         ),
     ];
     // A form lasts as long as its actor, so that the focus survives a change.
-    let subject = Watch::new(move || placed.get().map(|placed| (desk.picked.get(), placed.class)));
+    let subject = Watch::new(move || placed.get().map(|placed| (state.picked.get(), placed.class)));
     let form = live(move || match subject.get() {
         Some((name, class)) => {
             let advice = format!("{}. Click the floor to put it there.", with_purpose(class));
-            group([hint(advice), untrack(|| form(desk, name, names, placed))])
+            group([hint(advice), untrack(|| form(state, name, names, placed))])
         }
-        None => advice(desk),
+        None => advice(state),
     });
     group([row(head), form])
 }
 
-fn advice(desk: Desk) -> View {
+fn advice(state: LabState) -> View {
     let advice = hint(
         "Click an actor in a pane to set it up, wire it or move it. A plate is a Trigger. Each \
          change rewinds to the start, and Run tries it out.",
     );
-    if desk.is_lesson.get_value() {
+    if state.is_lesson.get_value() {
         return advice;
     }
     advice.text(
@@ -83,7 +87,7 @@ fn advice(desk: Desk) -> View {
 }
 
 fn form(
-    desk: Desk,
+    state: LabState,
     name: String,
     names: Watch<Vec<String>>,
     placed: Watch<Option<Placed>>,
@@ -92,8 +96,8 @@ fn form(
     let others = Watch::new(move || {
         names.get().into_iter().filter(|other| *other != name.get_value()).collect()
     });
-    let wire = menu(WIRE, others, move |to| desk.edit(|lab| lab.wire(&name.get_value(), &to)));
-    let remove = button("Delete", move || desk.edit(|lab| lab.remove(&name.get_value())));
+    let wire = menu(WIRE, others, move |to| state.edit(|lab| lab.wire(&name.get_value(), &to)));
+    let remove = button("Delete", move || state.edit(|lab| lab.remove(&name.get_value())));
     let targets =
         live(move || wiring(placed.get().map(|placed| placed.targets).unwrap_or_default()));
 
@@ -105,7 +109,7 @@ fn form(
         let enter = move |typed: String| {
             let is_text = ["Tag", "Event", "Colour", "Text"].contains(&&*key);
             let value = if is_text { quoted(typed.trim()) } else { literal(&typed) };
-            desk.edit(|lab| lab.configure(&name.get_value(), &key, &value));
+            state.edit(|lab| lab.configure(&name.get_value(), &key, &value));
         };
         let control = if choices.is_empty() {
             field(&variable, value, enter)

@@ -2,9 +2,9 @@
 
 use replab_shared::lab::{Direction, Link, Machine, Quality};
 
-use super::{Among, machine_select};
+use super::{MachineFilter, machine_select};
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{captioned, field, hint, row};
 
 const PLOTTED_SECONDS: u32 = 30;
@@ -18,10 +18,10 @@ const SETTINGS: [Setting; 4] = [
     ("Duplicates, %", |way| &mut way.duplicate, 100.0),
 ];
 
-pub fn panel(desk: Desk) -> View {
-    let (machine, chooser) = machine_select(desk, Among::Linked);
+pub fn panel(state: LabState) -> View {
+    let (machine, chooser) = machine_select(state, MachineFilter::Linked);
     let guest = move || {
-        if let Machine::Client(client) = machine.get()? { desk.guest(client) } else { None }
+        if let Machine::Client(client) = machine.get()? { state.guest(client) } else { None }
     };
     let setting = |(name, part, units): Setting| {
         let shown = move || {
@@ -32,15 +32,17 @@ pub fn panel(desk: Desk) -> View {
             let most = if units > 1.0 { units } else { 10_000.0 };
             let amount = typed.trim().parse().ok().filter(|amount| (0.0..=most).contains(amount));
             let (Some(amount), Some(guest)) = (amount, guest()) else {
-                return desk.notice.set(Some(format!("“{name}” takes a number from 0 to {most}.")));
+                return state
+                    .notice
+                    .set(Some(format!("“{name}” takes a number from 0 to {most}.")));
             };
             let Link { mut up, mut down } = guest.link;
             (*part(&mut up), *part(&mut down)) = (amount / units, amount / units);
-            desk.act(|lab| lab.set_link(guest.index, Link { up, down }));
+            state.act(|lab| lab.set_link(guest.index, Link { up, down }));
         };
         captioned(name, field(name, shown, enter))
     };
-    let traffic = desk.glance(move |lab| {
+    let traffic = state.watch_throttled(move |lab| {
         let seconds =
             |way| guest().map(|guest| lab.bytes_per_second(guest.index, way, PLOTTED_SECONDS));
         [Direction::Down, Direction::Up].map(|way| seconds(way).unwrap_or_default())

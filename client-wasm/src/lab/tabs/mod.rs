@@ -15,14 +15,14 @@ use replab_shared::lab::{Lab, Machine};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::Desk;
+use super::LabState;
 use crate::dom::*;
 use crate::panels::widgets::select;
 
 struct Tab {
     name: &'static str,
-    panel: fn(Desk) -> View,
-    /// It takes some height from the panes.
+    panel: fn(LabState) -> View,
+    /// True if the open tab takes some height from the panes.
     is_tall: bool,
 }
 
@@ -39,16 +39,16 @@ const TABS: &[Tab] = &[
     Tab { name: "Scenario", panel: scenario::panel, is_tall: true },
 ];
 
-fn current(desk: Desk) -> usize {
-    TABS.iter().position(|tab| tab.name == desk.tab.get()).unwrap_or(0)
+fn current(state: LabState) -> usize {
+    TABS.iter().position(|tab| tab.name == state.tab.get()).unwrap_or(0)
 }
 
-pub fn is_tall(desk: Desk) -> bool {
-    TABS[current(desk)].is_tall
+pub fn is_tall(state: LabState) -> bool {
+    TABS[current(state)].is_tall
 }
 
-pub fn tabs(desk: Desk) -> View {
-    let current = Watch::new(move || current(desk));
+pub fn tabs(state: LabState) -> View {
+    let current = Watch::new(move || current(state));
     let tab = |(index, tab): (usize, &'static Tab)| {
         let is_current = move || current.get() == index;
         el("button")
@@ -56,7 +56,7 @@ pub fn tabs(desk: Desk) -> View {
             .attr("id", format!("tab-{index}"))
             .live_attr("aria-selected", move || is_current().to_string())
             .live_attr("tabindex", move || if is_current() { "0" } else { "-1" }.into())
-            .on_click(move || desk.tab.set(tab.name))
+            .on_click(move || state.tab.set(tab.name))
             .text(tab.name)
     };
     let arrow = move |key: &KeyboardEvent| {
@@ -67,7 +67,7 @@ pub fn tabs(desk: Desk) -> View {
         };
         key.stop_propagation();
         let next = (current.get() + ahead) % TABS.len();
-        desk.tab.set(TABS[next].name);
+        state.tab.set(TABS[next].name);
         let button = document().get_element_by_id(&format!("tab-{next}"));
         let _ = button.map(|button| button.unchecked_into::<HtmlElement>().focus());
     };
@@ -79,53 +79,57 @@ pub fn tabs(desk: Desk) -> View {
         .live_attr("aria-labelledby", move || format!("tab-{}", current.get()))
         .child(live(move || {
             let panel = TABS[current.get()].panel;
-            untrack(|| panel(desk))
+            untrack(|| panel(state))
         }));
     el("section.card.tabs").named("Tools").child(list).child(panel)
 }
 
 /// The actor that was picked, or else the one most worth looking at.
-fn subject(desk: Desk) -> Watch<String> {
-    desk.glance(move |lab| match desk.picked.get() {
+fn subject(state: LabState) -> Watch<String> {
+    state.watch_throttled(move |lab| match state.picked.get() {
         picked if picked.is_empty() => lab.leading_actor(),
         picked => picked,
     })
 }
 
-fn actor_select(desk: Desk, subject: Watch<String>) -> View {
-    let names = desk.glance(move |lab: &Lab| {
+fn actor_select(state: LabState, subject: Watch<String>) -> View {
+    let names = state.watch_throttled(move |lab: &Lab| {
         let mut names = lab.actor_names();
         names.extend(Some(subject.get()).filter(|subject| !names.contains(subject)));
         names
     });
-    select("Actor", move || names.get(), move || subject.get(), move |name| desk.picked.set(name))
+    select("Actor", move || names.get(), move || subject.get(), move |name| state.picked.set(name))
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Among {
-    /// The clients, but for a host.
+enum MachineFilter {
+    /// The clients that have a link, so not a host.
     Linked,
     Clients,
     ClientsAndServer,
 }
 
 /// The first is chosen to begin with.
-fn machine_select(desk: Desk, among: Among) -> (Watch<Option<Machine>>, View) {
+fn machine_select(state: LabState, filter: MachineFilter) -> (Watch<Option<Machine>>, View) {
     let options = move || {
-        let guests = desk.guests.get().into_iter().filter(|g| among != Among::Linked || !g.is_host);
-        let server = (among == Among::ClientsAndServer).then_some(Machine::Server);
+        let guests = state
+            .guests
+            .get()
+            .into_iter()
+            .filter(|g| filter != MachineFilter::Linked || !g.is_host);
+        let server = (filter == MachineFilter::ClientsAndServer).then_some(Machine::Server);
         server.into_iter().chain(guests.map(|g| Machine::Client(g.index))).collect::<Vec<_>>()
     };
-    let wanted = RwSignal::new(desk.playing.get_untracked().map(Machine::Client));
+    let wanted = RwSignal::new(state.playing.get_untracked().map(Machine::Client));
     let chosen = Watch::new(move || {
         wanted.get().filter(|machine| options().contains(machine)).or(options().first().copied())
     });
     let view = select(
         "Machine",
-        move || options().into_iter().map(|machine| desk.title(machine)).collect(),
-        move || chosen.get().map(|machine| desk.title(machine)).unwrap_or_default(),
+        move || options().into_iter().map(|machine| state.title(machine)).collect(),
+        move || chosen.get().map(|machine| state.title(machine)).unwrap_or_default(),
         move |title| {
-            wanted.set(options().into_iter().find(|machine| desk.title(*machine) == title))
+            wanted.set(options().into_iter().find(|machine| state.title(*machine) == title))
         },
     );
     (chosen, view)

@@ -4,7 +4,7 @@ use replab_shared::lab::{Direction, Fate, Machine, Packet, PacketField};
 use web_sys::Event;
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{
     button, checkbox, column_heading, hint, primary_button, row, row_heading, table,
 };
@@ -12,16 +12,16 @@ use crate::panels::widgets::{
 const MOST_PACKETS: usize = 60;
 const MOST_BITS_SHOWN: usize = 64;
 
-pub fn panel(desk: Desk) -> View {
-    let opened = desk.glance(move |lab| lab.packet(desk.opened_packet.get()?));
+pub fn panel(state: LabState) -> View {
+    let opened = state.watch_throttled(move |lab| lab.packet(state.opened_packet.get()?));
     let shows_all = RwSignal::new(false);
-    let latest = desk.glance(move |lab| {
+    let latest = state.watch_throttled(move |lab| {
         let is_listed = |packet: &Packet| shows_all.get() || packet.label.is_some();
         lab.packets().filter(is_listed).take(MOST_PACKETS).collect::<Vec<_>>()
     });
     live(move || {
         if let Some(packet) = opened.get() {
-            return contents(desk, &packet);
+            return contents(state, &packet);
         }
         let all = checkbox(
             "Also those with no news",
@@ -29,24 +29,24 @@ pub fn panel(desk: Desk) -> View {
             move |on| shows_all.set(on),
         );
         let list = el("ol.lines")
-            .on("pointerdown", move |_: &Event| desk.is_paused.set(true))
-            .child(each(move || latest.get(), move |packet| line(desk, packet)));
+            .on("pointerdown", move |_: &Event| state.is_paused.set(true))
+            .child(each(move || latest.get(), move |packet| line(state, packet)));
         group([row(vec![hint("Newest first. Pick one to open or drop it."), all]), list])
     })
 }
 
-fn line(desk: Desk, packet: &Packet) -> View {
+fn line(state: LabState, packet: &Packet) -> View {
     let (id, label) = (packet.id, packet.label.as_deref().unwrap_or_default());
     let words =
-        el("span").child(el("code").text(label)).text(format!(" {}", summary(desk, packet)));
+        el("span").child(el("code").text(label)).text(format!(" {}", summary(state, packet)));
     let button = el("button").child(el("small").text(id.sent.to_string())).child(words);
     el("li")
-        .attr("style", desk.style(Machine::Client(id.client)))
+        .attr("style", state.style(Machine::Client(id.client)))
         .class_if(packet.fate == Fate::Lost, "nothing")
-        .child(button.on_click(move || desk.open_packet(id)))
+        .child(button.on_click(move || state.open_packet(id)))
 }
 
-fn summary(desk: Desk, packet: &Packet) -> String {
+fn summary(state: LabState, packet: &Packet) -> String {
     let way = if packet.id.direction == Direction::Up { "from" } else { "to" };
     let kind = match (packet.is_duplicate, packet.is_resend) {
         (true, _) => "duplicate ",
@@ -60,12 +60,12 @@ fn summary(desk: Desk, packet: &Packet) -> String {
     };
     format!(
         "{kind}{way} {}, {} bytes, {fate}",
-        desk.title(Machine::Client(packet.id.client)),
+        state.title(Machine::Client(packet.id.client)),
         packet.bytes.len()
     )
 }
 
-fn contents(desk: Desk, packet: &Packet) -> View {
+fn contents(state: LabState, packet: &Packet) -> View {
     let id = packet.id;
     let field = |PacketField { section, meaning, bits }| {
         let bit =
@@ -79,12 +79,12 @@ fn contents(desk: Desk, packet: &Packet) -> View {
             el("td").child(el("code").text(digits)),
         ])
     };
-    let fields = desk.peek(|lab| lab.packet_fields(id)).unwrap_or_default();
-    let mut head = vec![hint(format!("Sent at tick {}, {}.", id.sent, summary(desk, packet)))];
+    let fields = state.peek(|lab| lab.packet_fields(id)).unwrap_or_default();
+    let mut head = vec![hint(format!("Sent at tick {}, {}.", id.sent, summary(state, packet)))];
     if packet.fate != Fate::Lost {
-        head.push(primary_button("Drop this packet", move || desk.act(|lab| lab.drop_packet(id))));
+        head.push(primary_button("Drop this packet", move || state.act(|lab| lab.drop_packet(id))));
     }
-    head.push(button("All packets", move || desk.opened_packet.set(None)));
+    head.push(button("All packets", move || state.opened_packet.set(None)));
     let headings = group(["Part", "Meaning", "Bits", "As sent"].map(column_heading));
     group([row(head), table("table.fields", headings, group(fields.into_iter().map(field)))])
 }

@@ -3,26 +3,26 @@
 use replab_shared::lab::Lab;
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::checkbox;
 use crate::panels::{rule_item, rule_switches};
 
-pub fn panel(desk: Desk) -> View {
-    let switch = move |key, is_on| desk.switch_rule(key, is_on);
-    let is_classic = desk.watch(Lab::is_classic);
+pub fn panel(state: LabState) -> View {
+    let switch = move |key, is_on| state.switch_rule(key, is_on);
+    let is_classic = state.watch(Lab::is_classic);
     let classic = move || {
-        let switch = move |is_on| desk.act(|lab| lab.set_classic(is_on));
+        let switch = move |is_on| state.act(|lab| lab.set_classic(is_on));
         let switch = checkbox("bClassic", move || is_classic.get() == Some(true), switch);
         rule_item(switch, "NetworkTriggers count in a byte, as in UT2004.")
     };
     let engine = rule_item(
-        super::script::engine_switch(desk),
+        super::script::engine_switch(state),
         "Plain functions run anywhere; an equal value does not notify.",
     );
-    let host = desk.watch(|lab| lab.run().host());
+    let host = state.watch(|lab| lab.run().host());
     let switch_host = move |is_on: bool| {
-        let first = desk.guests.read().first().map(|guest| guest.index);
-        desk.edit(|lab| lab.set_host(first.filter(|_| is_on)));
+        let first = state.guests.read().first().map(|guest| guest.index);
+        state.edit(|lab| lab.set_host(first.filter(|_| is_on)));
     };
     let listen = rule_item(
         checkbox("Listen server", move || host.get().is_some(), switch_host),
@@ -30,7 +30,7 @@ pub fn panel(desk: Desk) -> View {
     );
     el("ul.rules")
         .child(listen)
-        .child(rule_switches(desk.watch(Lab::rules), switch))
+        .child(rule_switches(state.watch(Lab::rules), switch))
         .child(engine)
         .child(when(move || is_classic.get().is_some(), classic))
 }

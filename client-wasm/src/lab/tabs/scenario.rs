@@ -5,50 +5,52 @@ use replab_shared::{Scenario, ScenarioError};
 use web_sys::HtmlTextAreaElement;
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::lab::share::file_opener;
 use crate::panels::widgets::{button, code_entry, on_ctrl_enter, primary_button, row, select};
 
 const START: &str = "Start from…";
 
-pub fn panel(desk: Desk) -> View {
+pub fn panel(state: LabState) -> View {
     let area = code_entry("textarea", "Scenario").attr("wrap", "off");
     let selectable = StoredValue::new_local(area.cast::<HtmlTextAreaElement>());
-    let running = desk.glance(|lab: &Lab| lab.text().to_owned());
-    let text = move || desk.unapplied.get().unwrap_or_else(|| running.get());
-    let fault =
-        RwSignal::new(desk.unapplied.get_untracked().and_then(|text| Scenario::parse(&text).err()));
+    let running = state.watch_throttled(|lab: &Lab| lab.text().to_owned());
+    let text = move || state.unapplied.get().unwrap_or_else(|| running.get());
+    let fault = RwSignal::new(
+        state.unapplied.get_untracked().and_then(|text| Scenario::parse(&text).err()),
+    );
     let apply = move || {
         let text = text();
-        fault.set(desk.set_text(&text).err());
+        fault.set(state.set_text(&text).err());
         match fault.get() {
             Some(fault) => select_line(&selectable.read_value(), &text, &fault),
-            None => desk.is_paused.set(false),
+            None => state.is_paused.set(false),
         }
     };
     let revert = move || {
-        desk.unapplied.set(None);
+        state.unapplied.set(None);
         fault.set(None);
     };
     let start = move |name: String| {
         if let Some((_, text)) = starters().into_iter().find(|(of, _)| *of == name) {
-            fault.set(desk.set_text(&text).err());
-            desk.picked.set(String::new());
-            desk.is_paused.set(false);
+            fault.set(state.set_text(&text).err());
+            state.picked.set(String::new());
+            state.is_paused.set(false);
         }
     };
     let names =
         || [START].into_iter().chain(starters().map(|(name, _)| name)).map(String::from).collect();
-    let state = Watch::new(move || (desk.unapplied.read().is_some(), desk.undos.read().is_empty()));
+    let edits =
+        Watch::new(move || (state.unapplied.read().is_some(), state.undos.read().is_empty()));
     let controls = vec![
         primary_button("Apply", apply),
-        live(move || match state.get() {
+        live(move || match edits.get() {
             (true, _) => button("Revert", revert),
-            (false, false) => button("Undo", move || desk.undo()),
+            (false, false) => button("Undo", move || state.undo()),
             (false, true) => View::default(),
         }),
         select(START, names, || START.into(), start),
-        file_opener(desk, move || fault.set(None)),
+        file_opener(state, move || fault.set(None)),
     ];
     let message = move || {
         fault.get().map(|fault| {
@@ -61,7 +63,7 @@ pub fn panel(desk: Desk) -> View {
     };
     let area = area
         .live_prop("value", move || text().into())
-        .on("input", move |typed| desk.unapplied.set(Some(value_of(typed))))
+        .on("input", move |typed| state.unapplied.set(Some(value_of(typed))))
         .on("keydown", on_ctrl_enter(apply));
     el("div.editor")
         .child(row(controls))

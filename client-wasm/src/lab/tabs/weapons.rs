@@ -2,38 +2,38 @@
 
 use replab_shared::lab::{Armoury, Carried, Machine};
 
-use super::{Among, machine_select};
+use super::{MachineFilter, machine_select};
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{button, row};
 
-pub fn panel(desk: Desk) -> View {
-    let (owner, chooser) = machine_select(desk, Among::Clients);
+pub fn panel(state: LabState) -> View {
+    let (owner, chooser) = machine_select(state, MachineFilter::Clients);
     let client =
         move || if let Machine::Client(client) = owner.get()? { Some(client) } else { None };
     let side = move |machine: Watch<Option<Machine>>| {
-        let armoury = desk.watch(move |lab| lab.armoury(client()?, machine.get()?));
+        let armoury = state.watch(move |lab| lab.armoury(client()?, machine.get()?));
         live(move || match machine.get().zip(armoury.get()) {
-            Some((machine, armoury)) => show(desk, machine, armoury),
+            Some((machine, armoury)) => show(state, machine, armoury),
             None => View::default(),
         })
     };
     let next = move || {
-        if let Some(guest) = client().and_then(|client| desk.guest(client)) {
+        if let Some(guest) = client().and_then(|client| state.guest(client)) {
             let function = replab_shared::lab::quoted(&format!("{}.NextWeapon", guest.name));
-            desk.add_step(Machine::Client(guest.index), &[("call", function)]);
+            state.add_step(Machine::Client(guest.index), &[("call", function)]);
         }
     };
     // A host's weapons are the server's.
     let server = Watch::new(move || {
-        Some(Machine::Server).filter(|server| desk.player_at(*server) != client())
+        Some(Machine::Server).filter(|server| state.player_at(*server) != client())
     });
     el("div.armouries")
         .child(row(vec![chooser, button("NextWeapon", next)]))
         .child(el("div").child(side(owner)).child(side(server)))
 }
 
-fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> View {
+fn show(state: LabState, machine: Machine, Armoury { chain, stages }: Armoury) -> View {
     let item = |Carried { class, state, is_weapon, is_pending }| {
         let roles = [
             is_weapon.then_some("Weapon"),
@@ -50,9 +50,9 @@ fn show(desk: Desk, machine: Machine, Armoury { chain, stages }: Armoury) -> Vie
     };
     let stages = stages.into_iter().map(stage);
     el("section.armoury")
-        .attr("style", desk.style(machine))
-        .named(&format!("Weapons on {}", desk.title(machine)))
-        .child(el("h3").text(desk.title(machine)))
+        .attr("style", state.style(machine))
+        .named(&format!("Weapons on {}", state.title(machine)))
+        .child(el("h3").text(state.title(machine)))
         .child(el("ol.chain").named("Inventory chain").children(chain.into_iter().map(item)))
         .child(el("ol.stages").named("Stages, each with its tick").children(stages))
 }

@@ -4,19 +4,19 @@ use replab_shared::lab::{Lab, Machine, quoted};
 use replab_shared::script::FunctionOutline;
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::lab::tabs::cast::arguments;
 use crate::panels::widgets::{button, column_heading, field, hint, row_heading, select, table};
 
-pub fn controls(desk: Desk) -> View {
-    let names = desk.glance(Lab::scripted_actors);
+pub fn controls(state: LabState) -> View {
+    let names = state.watch_throttled(Lab::scripted_actors);
     let actor = Watch::new(move || {
         let names = names.read();
-        let picked = names.iter().find(|name| **name == *desk.picked.read());
+        let picked = names.iter().find(|name| **name == *state.picked.read());
         picked.or(names.first()).cloned().unwrap_or_default()
     });
-    let outline = desk.glance(move |lab| lab.outline_of(&actor.read()));
-    let machines = Watch::new(move || desk.machines());
+    let outline = state.watch_throttled(move |lab| lab.outline_of(&actor.read()));
+    let machines = Watch::new(move || state.machines());
     live(move || {
         let Some(outline) = outline.get() else {
             return hint(
@@ -28,15 +28,15 @@ pub fn controls(desk: Desk) -> View {
             "Actor",
             move || names.get(),
             move || actor.get(),
-            move |name| desk.picked.set(name),
+            move |name| state.picked.set(name),
         );
         let heading =
-            |on: &Machine| column_heading(&desk.title(*on)).attr("style", desk.style(*on));
+            |on: &Machine| column_heading(&state.title(*on)).attr("style", state.style(*on));
         let headings = group([el("td").child(chooser)]).children(machines.iter().map(heading));
         let variables =
-            outline.variables.into_iter().map(|name| variable(desk, actor, name, &machines));
+            outline.variables.into_iter().map(|name| variable(state, actor, name, &machines));
         let functions =
-            outline.functions.into_iter().map(|of| function(desk, actor, of, &machines));
+            outline.functions.into_iter().map(|of| function(state, actor, of, &machines));
         table("table.members", headings, group(variables.chain(functions)))
     })
 }
@@ -47,10 +47,10 @@ fn table_row(name: String, more: Vec<View>, cells: Vec<View>) -> View {
         .children(cells.into_iter().map(|cell| el("td").child(cell)))
 }
 
-fn variable(desk: Desk, actor: Watch<String>, name: String, machines: &[Machine]) -> View {
+fn variable(state: LabState, actor: Watch<String>, name: String, machines: &[Machine]) -> View {
     let cell = |on: &Machine| {
         let (on, name) = (*on, name.clone());
-        let value = desk
+        let value = state
             .watch(move |lab| lab.value_on(on, &actor.read(), &name).unwrap_or("not here".into()));
         View::default().live_text(move || value.get())
     };
@@ -59,7 +59,7 @@ fn variable(desk: Desk, actor: Watch<String>, name: String, machines: &[Machine]
 }
 
 fn function(
-    desk: Desk,
+    state: LabState,
     actor: Watch<String>,
     outline: FunctionOutline,
     machines: &[Machine],
@@ -76,16 +76,16 @@ fn function(
         ));
     }
     let cell = |on: &Machine| {
-        let (on, label, name) = (*on, format!("Call {name} on {}", desk.title(*on)), name.clone());
+        let (on, label, name) = (*on, format!("Call {name} on {}", state.title(*on)), name.clone());
         let call = move || {
             let path = quoted(&format!("{}.{name}", actor.get_untracked()));
-            desk.add_step(on, &[("call", path), ("args", arguments(&typed.get_untracked()))]);
+            state.add_step(on, &[("call", path), ("args", arguments(&typed.get_untracked()))]);
             // While the Lab is paused, nothing would be seen to happen.
-            if desk.is_paused.get_untracked() {
-                desk.step();
+            if state.is_paused.get_untracked() {
+                state.step();
             }
         };
-        button("Call", call).named(&label).attr("style", desk.style(on))
+        button("Call", call).named(&label).attr("style", state.style(on))
     };
     let cells = machines.iter().map(cell).collect();
     table_row(name, more, cells)

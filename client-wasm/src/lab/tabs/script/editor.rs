@@ -6,23 +6,23 @@ use replab_shared::script::{Diagnostic, Style, highlight, sources};
 use web_sys::Event;
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{code_entry, on_ctrl_enter};
 
-const INVITATION: &str = "Paste a class from a replication tutorial.\n\nCode with no class header becomes every\nclient’s pawn.";
+const PLACEHOLDER: &str = "Paste a class from a replication tutorial.\n\nCode with no class header becomes every\nclient’s pawn.";
 
 /// The script that is open.
 #[derive(Clone, Copy)]
 pub struct Page {
     pub index: Watch<usize>,
     pub text: Watch<String>,
-    /// It is not the one that is running.
+    /// True if the text differs from the script that is running.
     pub is_changed: Watch<bool>,
     pub diagnostics: Watch<Vec<Diagnostic>>,
 }
 
-pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> View {
-    let (unapplied, pointed) = (desk.workbench.unapplied, desk.workbench.pointed);
+pub fn editor(state: LabState, page: Page, apply: impl Fn() + Copy + 'static) -> View {
+    let (unapplied, pointed) = (state.script_tab.unapplied, state.script_tab.pointed);
     let is_pasting = StoredValue::new(false);
     let typed = move |input: &Event| {
         unapplied.set(Some(value_of(input)));
@@ -37,7 +37,7 @@ pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> View
         Timeout::new(0, scroll_to_pointed_line).forget();
     });
     let area = code_entry("textarea", "UnrealScript")
-        .attr("placeholder", INVITATION)
+        .attr("placeholder", PLACEHOLDER)
         .attr("wrap", "off")
         .live_prop("value", move || page.text.get().into())
         .on("paste", move |_: &Event| is_pasting.set_value(true))
@@ -45,7 +45,7 @@ pub fn editor(desk: Desk, page: Page, apply: impl Fn() + Copy + 'static) -> View
         .on("keydown", on_ctrl_enter(apply));
     let coloured = el("div").decorative().child(each(move || lines(page, pointed.get()), line));
     el("div.sheet")
-        .child(el("div.gutter").decorative().child(gutter(desk, page)))
+        .child(el("div.gutter").decorative().child(gutter(state, page)))
         .child(el("div.code").child(coloured).child(area))
 }
 
@@ -117,11 +117,11 @@ fn lines(page: Page, pointed: Option<usize>) -> Vec<Line> {
 }
 
 /// Each line's number, and the initial of each machine that has run it so far.
-fn gutter(desk: Desk, page: Page) -> View {
-    let marks = desk.glance(move |lab| {
+fn gutter(state: LabState, page: Page) -> View {
+    let marks = state.watch_throttled(move |lab| {
         let running = sources(lab.scenario().level()).nth(page.index.get());
         let first = running.filter(|_| !page.is_changed.get()).map(|(first, _)| first);
-        let machines = desk.machines();
+        let machines = state.machines();
         let marks = |offset: u32| {
             let has_run =
                 |on: Machine| first.is_some_and(|first| lab.run().has_run_line(on, first + offset));
@@ -131,8 +131,8 @@ fn gutter(desk: Desk, page: Page) -> View {
     });
     let mark = move |machine: &Option<Machine>| match *machine {
         Some(on) => {
-            let initial = desk.peek(|lab| lab.run().name(on).chars().take(1).collect::<String>());
-            span("ran", desk.style(on), initial.to_ascii_uppercase())
+            let initial = state.peek(|lab| lab.run().name(on).chars().take(1).collect::<String>());
+            span("ran", state.style(on), initial.to_ascii_uppercase())
         }
         None => span("", String::new(), String::new()),
     };

@@ -7,12 +7,12 @@ use replab_shared::lab::EXAMPLE_SCRIPT;
 use replab_shared::script::{Diagnostic, sources};
 
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 use crate::panels::widgets::{button, checkbox, primary_button, prose, row, select};
 
-/// What outlasts a visit to another tab.
+/// What the Script tab keeps while another tab is open.
 #[derive(Clone, Copy, Default)]
-pub struct Workbench {
+pub struct ScriptTabState {
     /// Which of the scenario's scripts is open.
     open: RwSignal<usize>,
     /// What has been typed and not yet applied.
@@ -21,11 +21,11 @@ pub struct Workbench {
     pointed: RwSignal<Option<usize>>,
 }
 
-pub fn panel(desk: Desk) -> View {
-    let Workbench { open, unapplied, pointed } = desk.workbench;
-    let count = desk.glance(|lab| sources(lab.scenario().level()).count());
+pub fn panel(state: LabState) -> View {
+    let ScriptTabState { open, unapplied, pointed } = state.script_tab;
+    let count = state.watch_throttled(|lab| sources(lab.scenario().level()).count());
     let index = Watch::new(move || open.get().min(count.get().saturating_sub(1)));
-    let running = desk.glance(move |lab| {
+    let running = state.watch_throttled(move |lab| {
         let source = sources(lab.scenario().level()).nth(index.get());
         source.map_or(String::new(), |(_, text)| text.to_owned())
     });
@@ -33,34 +33,34 @@ pub fn panel(desk: Desk) -> View {
     let is_changed = Watch::new(move || *text.read() != *running.read());
     let diagnostics = Watch::new(move || {
         is_changed.track();
-        desk.peek(|lab| lab.check_script(index.get(), &text.read()))
+        state.peek(|lab| lab.check_script(index.get(), &text.read()))
     });
 
     let apply = move || {
         if let Some(error) = diagnostics.get_untracked().iter().find(|found| found.is_error) {
             return pointed.set((error.source == index.get_untracked()).then_some(error.line));
         }
-        desk.edit(|lab| lab.set_script(index.get_untracked(), &text.read()));
-        if desk.notice.read_untracked().is_none() {
+        state.edit(|lab| lab.set_script(index.get_untracked(), &text.read()));
+        if state.notice.read_untracked().is_none() {
             unapplied.set(None);
-            desk.is_paused.set(false);
+            state.is_paused.set(false);
         }
     };
     let example = move || {
         unapplied.set(Some(EXAMPLE_SCRIPT.into()));
         apply();
     };
-    let state = Watch::new(move || (is_changed.get(), text.read().is_empty()));
+    let edits = Watch::new(move || (is_changed.get(), text.read().is_empty()));
     let name = |index: usize| format!("Script {}", index + 1);
     let choose = move |chosen: String| match unapplied.get().filter(|_| is_changed.get()) {
-        Some(_) => desk.notice.set(Some("Apply or revert this script first.".into())),
+        Some(_) => state.notice.set(Some("Apply or revert this script first.".into())),
         None => {
-            show(desk, (0..count.get()).find(|index| name(*index) == chosen).unwrap_or(0), None)
+            show(state, (0..count.get()).find(|index| name(*index) == chosen).unwrap_or(0), None)
         }
     };
     let head = row(vec![
         primary_button("Apply", apply),
-        live(move || match state.get() {
+        live(move || match edits.get() {
             (true, _) => button("Revert", move || unapplied.set(None)),
             (false, true) => button("Try an example", example),
             (false, false) => View::default(),
@@ -74,48 +74,52 @@ pub fn panel(desk: Desk) -> View {
                 choose,
             ),
         }),
-        engine_switch(desk),
+        engine_switch(state),
     ]);
-    let editor = editor::editor(desk, editor::Page { index, text, is_changed, diagnostics }, apply);
-    let messages =
-        el("ul.diagnostics").named("Errors and lints").attr("aria-live", "polite").child(live(
-            move || group(diagnostics.read().iter().map(|found| message(desk, found, index.get()))),
-        ));
-    let beside = el("div.beside").children([head, messages, controls::controls(desk)]);
+    let editor =
+        editor::editor(state, editor::Page { index, text, is_changed, diagnostics }, apply);
+    let messages = el("ul.diagnostics")
+        .named("Errors and lints")
+        .attr("aria-live", "polite")
+        .child(live(move || {
+            group(diagnostics.read().iter().map(|found| message(state, found, index.get())))
+        }));
+    let beside = el("div.beside").children([head, messages, controls::controls(state)]);
     el("div.script").child(editor).child(beside)
 }
 
-fn message(desk: Desk, found: &Diagnostic, open: usize) -> View {
+fn message(state: LabState, found: &Diagnostic, open: usize) -> View {
     let (source, line) = (found.source, found.line);
     let kind = if found.is_error { "Error" } else { "Lint" };
     let script = if source == open { String::new() } else { format!("script {}, ", source + 1) };
     let fix = found.fix.as_ref().map_or(String::new(), |fix| format!(". Fix: {fix}"));
     let words =
         format!("{kind} at {script}line {line}, column {}: {}{fix}", found.column, found.message);
-    let button = el("button").child(prose(&words)).on_click(move || show(desk, source, Some(line)));
+    let button =
+        el("button").child(prose(&words)).on_click(move || show(state, source, Some(line)));
     el(if found.is_error { "li.error" } else { "li.lint" }).child(button)
 }
 
 /// Opens a script, unless another has changes that would be lost.
-fn show(desk: Desk, script: usize, line: Option<usize>) {
-    let Workbench { open, unapplied, pointed } = desk.workbench;
+fn show(state: LabState, script: usize, line: Option<usize>) {
+    let ScriptTabState { open, unapplied, pointed } = state.script_tab;
     if open.get_untracked() == script || unapplied.read_untracked().is_none() {
         open.set(script);
         pointed.set(line);
     }
-    desk.tab.set("Script");
+    state.tab.set("Script");
 }
 
 /// For a trace entry that a line of script made, a button that leads there.
-pub fn line_button(desk: Desk, entry: u64) -> View {
-    let Some((script, line)) = desk.peek(|lab| lab.script_line(entry)) else {
+pub fn line_button(state: LabState, entry: u64) -> View {
+    let Some((script, line)) = state.peek(|lab| lab.script_line(entry)) else {
         return View::default();
     };
-    let go = move || show(desk, script, Some(line as usize));
+    let go = move || show(state, script, Some(line as usize));
     el("button.to-script").text(format!("line {line}")).on_click(go)
 }
 
-pub fn engine_switch(desk: Desk) -> View {
-    let is_on = desk.watch(|lab| lab.rules().ue5);
-    checkbox("Unreal 5 rules", move || is_on.get(), move |is_on| desk.switch_rule("ue5", is_on))
+pub fn engine_switch(state: LabState) -> View {
+    let is_on = state.watch(|lab| lab.rules().ue5);
+    checkbox("Unreal 5 rules", move || is_on.get(), move |is_on| state.switch_rule("ue5", is_on))
 }

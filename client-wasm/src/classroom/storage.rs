@@ -1,18 +1,18 @@
-//! What a presenter's browser keeps. The server keeps nothing about a class that is not running.
+//! What a presenter's browser keeps. The server keeps nothing about a classroom that is not running.
 
 use gloo_net::http::Request;
 use replab_shared::Scenario;
 use replab_shared::room::{Admission, Credentials, MAX_LEVEL_BYTES};
 use serde::{Deserialize, Serialize};
 
-use crate::browser::{lasting_storage, tab_storage};
+use crate::browser::{local_storage, session_storage};
 
-/// Later releases must still read what is stored under this, followed by a class's code.
-const CLASS_PREFIX: &str = "replab.class.v1.";
+/// Later releases must still read what is stored under this, followed by a classroom's code.
+const CLASSROOM_PREFIX: &str = "replab.class.v1.";
 const OFFERED_LEVEL: &str = "replab.class.offered";
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct SavedClass {
+pub struct SavedClassroom {
     pub code: String,
     pub token: String,
     /// A scenario. None is the server's usual level.
@@ -21,23 +21,23 @@ pub struct SavedClass {
     pub started: f64,
 }
 
-impl SavedClass {
+impl SavedClassroom {
     pub fn new(Credentials { code, token }: Credentials, level: Option<String>) -> Self {
         Self { code, token, level, started: js_sys::Date::now() }
     }
 
     pub fn find(code: &str) -> Option<Self> {
-        serde_json::from_str(&lasting_storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??)
+        serde_json::from_str(&local_storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??)
             .ok()
     }
 
     /// The latest first.
     pub fn all() -> Vec<Self> {
-        let Some(storage) = lasting_storage() else { return Vec::new() };
+        let Some(storage) = local_storage() else { return Vec::new() };
         let keys =
             (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
         let mut all: Vec<_> =
-            keys.filter_map(|key| Self::find(key.strip_prefix(CLASS_PREFIX)?)).collect();
+            keys.filter_map(|key| Self::find(key.strip_prefix(CLASSROOM_PREFIX)?)).collect();
         all.sort_by(|a, b| b.started.total_cmp(&a.started));
         all
     }
@@ -45,12 +45,12 @@ impl SavedClass {
     pub fn save(&self) -> Result<(), String> {
         let (key, json) = (format!("{CLASS_PREFIX}{}", self.code), serde_json::json!(self));
         let saved =
-            lasting_storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
+            local_storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
         saved.ok_or("This browser will not store the class. Allow this site to keep data.".into())
     }
 
     pub fn forget(&self) {
-        if let Some(storage) = lasting_storage() {
+        if let Some(storage) = local_storage() {
             _ = storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code));
         }
     }
@@ -60,7 +60,7 @@ impl SavedClass {
     }
 }
 
-/// Asks the server for a new class, or to take up one whose credentials it gave.
+/// Asks the server for a new classroom, or to take up one whose credentials it gave.
 pub async fn admission(earlier: Option<Credentials>) -> Result<Admission, String> {
     let body = earlier.map_or(String::new(), |earlier| serde_json::json!(earlier).to_string());
     let unreachable = |_| "The server cannot be reached.".to_owned();
@@ -74,18 +74,18 @@ pub async fn admission(earlier: Option<Credentials>) -> Result<Admission, String
     }
 }
 
-/// The Lab leaves its scenario here, for the class that this tab may start next.
+/// The Lab leaves its scenario here, for the classroom that this tab may start next.
 pub fn offer_level(text: &str) {
-    if let Some(storage) = tab_storage() {
+    if let Some(storage) = session_storage() {
         _ = storage.set_item(OFFERED_LEVEL, text);
     }
 }
 
 pub fn offered_level() -> Option<String> {
-    tab_storage()?.get_item(OFFERED_LEVEL).ok()?
+    session_storage()?.get_item(OFFERED_LEVEL).ok()?
 }
 
-/// The scenario's title, or why a class cannot have it as its level.
+/// The scenario's title, or why a classroom cannot have it as its level.
 pub fn level_title(text: &str) -> Result<String, String> {
     if text.len() > MAX_LEVEL_BYTES {
         return Err(format!(

@@ -1,4 +1,4 @@
-//! The line between a socket's task and its room's. The room's end never waits.
+//! The channels between a socket's task and its room's task. The room's end never waits.
 
 use axum::body::Bytes;
 use replab_shared::room::{Departure, Notice, Order, Request, SocketId};
@@ -7,15 +7,15 @@ use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 use crate::close::Close;
 use crate::limits;
 
-use super::room::{Errand, RoomHandle};
+use super::room::{RoomHandle, RoomMessage};
 
 #[derive(Clone)]
 pub enum Role {
-    /// It speaks in packets alone, as a bot does.
+    /// It sends only packets, as a bot does.
     Plain,
-    /// A page, which also speaks in messages. With the same key it comes back to the same pawn.
+    /// A page, which also sends JSON messages. With the same key it comes back to the same pawn.
     Page { key: String },
-    /// It has no pawn, and hears nothing until it has given an order.
+    /// It has no pawn, and is sent nothing until it has given an order.
     Presenter,
 }
 
@@ -35,23 +35,23 @@ pub enum Outgoing {
     Notice(String),
 }
 
-/// A socket's way into a room. Dropping it leaves, as a socket that was lost.
-pub struct Seat {
+/// A socket's membership of a room. If it is dropped, the room treats the socket as lost.
+pub struct Membership {
     room: RoomHandle,
     socket: SocketId,
     departure: oneshot::Sender<Departure>,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-/// What a room has for one socket.
+/// What a room has queued for one socket.
 pub struct Outbox {
     packets: mpsc::Receiver<Bytes>,
     notices: mpsc::Receiver<String>,
     ending: oneshot::Receiver<Close>,
 }
 
-/// The room's end.
-pub(super) struct Line {
+/// The room's end of the channels.
+pub(super) struct RoomEnd {
     packets: mpsc::Sender<Bytes>,
     /// Apart from the packets, so that they cannot crowd one out.
     notices: mpsc::Sender<String>,
@@ -60,16 +60,16 @@ pub(super) struct Line {
 }
 
 /// The socket's end, as the room hands it over.
-pub(super) struct Plug(SocketId, oneshot::Sender<Departure>, Outbox);
+pub(super) struct SocketEnd(SocketId, oneshot::Sender<Departure>, Outbox);
 
-impl Line {
-    pub fn new(socket: SocketId) -> (Self, Plug) {
+impl RoomEnd {
+    pub fn new(socket: SocketId) -> (Self, SocketEnd) {
         let (packets, packets_out) = mpsc::channel(limits::PLAYER_OUTBOX);
         let (notices, notices_out) = mpsc::channel(limits::PLAYER_OUTBOX);
         let (ending, ending_out) = oneshot::channel();
         let (departure_in, departure) = oneshot::channel();
         let outbox = Outbox { packets: packets_out, notices: notices_out, ending: ending_out };
-        (Self { packets, notices, ending, departure }, Plug(socket, departure_in, outbox))
+        (Self { packets, notices, ending, departure }, SocketEnd(socket, departure_in, outbox))
     }
 
     /// Returns false if the socket is so far behind that the packet is lost.
@@ -95,16 +95,20 @@ impl Line {
     }
 }
 
-impl Plug {
-    pub fn into_seat(self, room: RoomHandle, place: OwnedSemaphorePermit) -> (Seat, Outbox) {
+impl SocketEnd {
+    pub fn into_membership(
+        self,
+        room: RoomHandle,
+        permit: OwnedSemaphorePermit,
+    ) -> (Membership, Outbox) {
         let Self(socket, departure, outbox) = self;
-        (Seat { room, socket, departure, _place: place }, outbox)
+        (Membership { room, socket, departure, _permit: permit }, outbox)
     }
 }
 
-impl Seat {
+impl Membership {
     pub async fn tell(&self, incoming: Incoming) -> Result<(), Close> {
-        self.room.tell(Errand::Hear(self.socket, incoming)).await
+        self.room.tell(RoomMessage::FromSocket(self.socket, incoming)).await
     }
 
     pub fn leave(self, how: Departure) {

@@ -1,4 +1,4 @@
-//! Where the player's client finds its server: in a room online, or inside the tab.
+//! The player's client and its connection to a server, which is online or inside the tab.
 
 use replab_shared::room::Request;
 use replab_shared::view::Scene;
@@ -6,13 +6,13 @@ use replab_shared::view::Scene;
 use crate::input::Intent;
 use crate::room::Status;
 
-pub trait Venue {
+pub trait Connection {
     /// Runs one tick of the player's client, and returns its world.
     fn tick(&self, intent: Intent) -> Scene;
 
     fn status(&self) -> Status;
 
-    /// `None` where no network is crossed.
+    /// `None` if the server is inside the tab.
     fn round_trip_ticks(&self) -> Option<u32>;
 
     /// Joins again after the connection has [`Ended`](Status::Ended).

@@ -1,42 +1,42 @@
-//! Who is in the class, and how far each is from the server.
+//! Who is in the classroom, and how far each is from the server.
 
 use replab_shared::room::{LinkReport, Student, StudentId};
 
-use super::podium::Podium;
+use super::state::PresenterState;
 use crate::dom::*;
 use crate::panels::widgets::{column_heading, hint, row_heading, table};
 use crate::render::seat_style;
 
-pub fn card(podium: Podium) -> View {
-    let ids = move || podium.overview.read().students.iter().map(|student| student.id).collect();
+pub fn card(presenter: PresenterState) -> View {
+    let ids = move || presenter.overview.read().students.iter().map(|student| student.id).collect();
     let heading = |name, unit| column_heading(name).child(el("small").text(unit));
     let headings = group([
         column_heading("").child(el("h2").text("Students")),
         heading("Real ", "round trip"),
         heading("Simulated ", "one way"),
     ]);
-    let advice = move || match podium.overview.read().students.len() {
+    let advice = move || match presenter.overview.read().students.len() {
         0 => "Nobody has joined yet. Add a bot to try things by yourself.".into(),
-        _ if podium.watching.get().student.is_none() => "Pick one to see their world.".into(),
+        _ if presenter.watching.get().student.is_none() => "Pick one to see their world.".into(),
         _ => String::new(),
     };
     el("section.card.roster")
         .named("Roster")
         .attr("tabindex", 0)
-        .child(table("table", headings, each(ids, move |id| line(podium, *id))))
+        .child(table("table", headings, each(ids, move |id| line(presenter, *id))))
         .child(hint("").live_text(advice))
 }
 
-fn line(podium: Podium, id: StudentId) -> View {
-    let student = Watch::new(move || podium.student(id));
-    let of = move |part: fn(Podium, Student) -> String| {
-        move || student.get().map(|student| part(podium, student)).unwrap_or_default()
+fn line(presenter: PresenterState, id: StudentId) -> View {
+    let student = Watch::new(move || presenter.student(id));
+    let of = move |part: fn(PresenterState, Student) -> String| {
+        move || student.get().map(|student| part(presenter, student)).unwrap_or_default()
     };
-    let is_watched = move || podium.watching.get().student == Some(id);
+    let is_watched = move || presenter.watching.get().student == Some(id);
     let name = el("button")
         .live_attr("aria-pressed", move || is_watched().to_string())
-        .live_text(of(|podium, student| podium.shown_name(&student.name, student.seat)))
-        .on_click(move || podium.watch_student((!is_watched()).then_some(id)));
+        .live_text(of(|presenter, student| presenter.shown_name(&student.name, student.seat)))
+        .on_click(move || presenter.watch_student((!is_watched()).then_some(id)));
     el("tr")
         .live_attr("style", of(|_, student| seat_style(student.seat)))
         .child(row_heading().child(name))

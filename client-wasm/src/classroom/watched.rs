@@ -4,7 +4,7 @@ use replab_shared::room::{Order, Watching};
 use replab_shared::view::{Shape, Thing};
 use serde_json::Value as Json;
 
-use super::podium::Podium;
+use super::state::PresenterState;
 use super::toolbar::lag_selects;
 use crate::dom::*;
 use crate::panels::widgets::{button, select, toggle};
@@ -13,28 +13,28 @@ use crate::render::seat_style;
 
 const THEIR_PAWN: &str = "Their pawn";
 
-pub fn card(podium: Podium, pane: View) -> View {
-    let student = Watch::new(move || podium.watched());
-    let id = move || podium.watching.get().student;
+pub fn card(presenter: PresenterState, pane: View) -> View {
+    let student = Watch::new(move || presenter.watched());
+    let id = move || presenter.watching.get().student;
     let name =
-        move || student.get().map(|s| podium.shown_name(&s.name, s.seat)).unwrap_or_default();
-    let curtain = move || match student.get() {
+        move || student.get().map(|s| presenter.shown_name(&s.name, s.seat)).unwrap_or_default();
+    let placeholder = move || match student.get() {
         Some(student) if student.is_away => "Away. Their pawn is being kept for them.".into(),
-        _ if podium.sights.read().student.is_none() => "Waiting for their view…".into(),
+        _ if presenter.sights.read().student.is_none() => "Waiting for their view…".into(),
         _ => String::new(),
     };
     let lag = move || student.get().map(|student| student.link.given_lag).unwrap_or_default();
-    let is_spotlit = move || podium.watching.get().is_spotlit;
+    let is_spotlit = move || presenter.watching.get().is_spotlit;
     let spotlight =
-        move |is_spotlit| podium.watch(Watching { is_spotlit, ..podium.watching.get() });
+        move |is_spotlit| presenter.watch(Watching { is_spotlit, ..presenter.watching.get() });
     let set_lag = move |lag| {
         if let Some(id) = id() {
-            podium.order(Order::Lag { student: Some(id), lag });
+            presenter.order(Order::Lag { student: Some(id), lag });
         }
     };
     let remove = move || {
         if let Some(id) = id() {
-            podium.order(Order::Remove(id));
+            presenter.order(Order::Remove(id));
         }
     };
     let footer = el("footer").children([
@@ -45,24 +45,27 @@ pub fn card(podium: Podium, pane: View) -> View {
     let header = el("header")
         .child(el("h2").live_text(name))
         .child(el("p").text("as they report it"))
-        .child(button("Close", move || podium.watch_student(None)));
+        .child(button("Close", move || presenter.watch_student(None)));
     el("section.machine.student")
         .named("The watched student")
         .live_attr("style", move || seat_style(student.get().map_or(0, |student| student.seat)))
         .child(header)
-        .child(el("div.window").child(pane).child(el("p.curtain").live_text(curtain)))
+        .child(el("div.window").child(pane).child(el("p.placeholder").live_text(placeholder)))
         .child(footer)
 }
 
-pub fn comparison(podium: Podium) -> View {
+pub fn comparison(presenter: PresenterState) -> View {
     let columns = Watch::new(move || {
-        let (sights, Some(student)) = (podium.sights.read(), podium.watched()) else {
+        let (sights, Some(student)) = (presenter.sights.read(), presenter.watched()) else {
             return Vec::new();
         };
-        let column =
-            |name, style, actors| Column { name, style, actors: disguised(podium, actors) };
+        let column = |name, style, actors| Column {
+            name,
+            style,
+            actors: with_shown_names(presenter, actors),
+        };
         let theirs = sights.student.as_ref().map(|sight| {
-            let name = podium.shown_name(&student.name, student.seat);
+            let name = presenter.shown_name(&student.name, student.seat);
             column(name, seat_style(student.seat), &sight.actors)
         });
         let server = column("server".into(), "--seat: var(--ink)".into(), &sights.server.actors);
@@ -75,32 +78,32 @@ pub fn comparison(podium: Podium) -> View {
     el("section.comparison")
         .named("Compare")
         .attr("tabindex", 0)
-        .child(actor_select(podium))
-        .child(compare(move || podium.level.get_value(), actor, columns))
+        .child(actor_select(presenter))
+        .child(compare(move || presenter.level.get_value(), actor, columns))
 }
 
-fn actor_select(podium: Podium) -> View {
+fn actor_select(presenter: PresenterState) -> View {
     let actors = Watch::new(move || {
         let entry = |Thing { name, key, shape, .. }: &Thing| match shape {
             Shape::Wall { .. } | Shape::Sign { .. } => None,
             // These are gone before they can be picked.
             Shape::Projectile { .. } | Shape::Tracer { .. } => None,
-            Shape::Pawn(pawn) => Some((podium.shown_name(name, pawn.seat), Some(*key))),
+            Shape::Pawn(pawn) => Some((presenter.shown_name(name, pawn.seat), Some(*key))),
             _ => Some((name.to_string(), Some(*key))),
         };
-        let things = &podium.sights.read().server.scene.things;
+        let things = &presenter.sights.read().server.scene.things;
         [(THEIR_PAWN.to_owned(), None)]
             .into_iter()
             .chain(things.iter().filter_map(entry))
             .collect::<Vec<_>>()
     });
     let chosen = move || {
-        let key = podium.watching.get().actor;
+        let key = presenter.watching.get().actor;
         actors.read().iter().find(|(_, of)| *of == key).map_or(THEIR_PAWN.into(), |a| a.0.clone())
     };
     let choose = move |name| {
         let actor = actors.read().iter().find(|(of, _)| *of == name).and_then(|(_, key)| *key);
-        podium.watch(Watching { actor, ..podium.watching.get() });
+        presenter.watch(Watching { actor, ..presenter.watching.get() });
     };
     select(
         "Actor",
@@ -111,18 +114,19 @@ fn actor_select(podium: Podium) -> View {
 }
 
 /// A reference to a pawn is its player's name, so hiding names goes this deep.
-fn disguised(podium: Podium, json: &Json) -> Json {
+fn with_shown_names(presenter: PresenterState, json: &Json) -> Json {
     let shown = |text: &str| {
-        let students = &podium.overview.read().students;
+        let students = &presenter.overview.read().students;
         let student = students.iter().find(|student| !text.is_empty() && student.name == text);
-        student.map_or(text.into(), |student| podium.shown_name(text, student.seat))
+        student.map_or(text.into(), |student| presenter.shown_name(text, student.seat))
     };
     match json {
-        _ if !podium.hides_names.get() => json.clone(),
+        _ if !presenter.hides_names.get() => json.clone(),
         Json::String(text) => shown(text).into(),
-        Json::Object(fields) => {
-            fields.iter().map(|(key, value)| (shown(key), disguised(podium, value))).collect()
-        }
+        Json::Object(fields) => fields
+            .iter()
+            .map(|(key, value)| (shown(key), with_shown_names(presenter, value)))
+            .collect(),
         _ => json.clone(),
     }
 }

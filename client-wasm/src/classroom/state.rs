@@ -5,11 +5,11 @@ use std::rc::Rc;
 use replab_shared::room::{Message, Notice, Order, Overview, Sight, Student, StudentId, Watching};
 use replab_shared::{Level, Scenario};
 
-use super::memory::{self, SavedClass};
+use super::storage::{self, SavedClassroom};
 use crate::dom::*;
-use crate::room::{Heard, Room, Socket, Status};
+use crate::room::{Room, Socket, SocketEvent, Status};
 
-/// The server's sight and the watched student's, of one moment.
+/// The server's world and the watched student's, as each reported it at one moment.
 #[derive(Clone, Default)]
 pub struct Sights {
     pub server: Sight,
@@ -18,8 +18,8 @@ pub struct Sights {
 
 /// A handle, to be copied into whatever needs it.
 #[derive(Clone, Copy)]
-pub struct Podium {
-    pub class: RwSignal<SavedClass>,
+pub struct PresenterState {
+    pub classroom: RwSignal<SavedClassroom>,
     /// For its classes, which say what is replicated.
     pub level: StoredValue<Level>,
     pub status: RwSignal<Status>,
@@ -34,10 +34,10 @@ pub struct Podium {
     socket: StoredValue<Option<Rc<Socket>>, LocalStorage>,
 }
 
-impl Podium {
-    pub fn connect(room: &Room, class: SavedClass, build_id: &str) -> Self {
-        let podium = Self {
-            class: RwSignal::new(class),
+impl PresenterState {
+    pub fn connect(room: &Room, classroom: SavedClassroom, build_id: &str) -> Self {
+        let presenter = Self {
+            classroom: RwSignal::new(classroom),
             level: StoredValue::new(Level::arena()),
             status: RwSignal::default(),
             overview: RwSignal::default(),
@@ -49,34 +49,34 @@ impl Podium {
             socket: StoredValue::new_local(None),
         };
         let address = room.socket_address(build_id, ("present", ""));
-        let socket = Socket::open(address, move |_, heard| untrack(|| podium.hear(heard)));
-        podium.socket.set_value(Some(socket));
-        podium
+        let socket = Socket::open(address, move |_, event| untrack(|| presenter.handle(event)));
+        presenter.socket.set_value(Some(socket));
+        presenter
     }
 
-    fn hear(self, heard: Heard) {
-        match heard {
-            Heard::Opened => self.open(),
-            Heard::Notice(Notice::Overview(overview)) => {
+    fn handle(self, event: SocketEvent) {
+        match event {
+            SocketEvent::Opened => self.open(),
+            SocketEvent::Notice(Notice::Overview(overview)) => {
                 self.overview.set(overview);
                 if self.watching.get().student.is_some() && self.watched().is_none() {
                     self.watch(Watching::default());
                 }
             }
-            Heard::Notice(Notice::Sights { server, student }) => {
+            SocketEvent::Notice(Notice::Sights { server, student }) => {
                 let student = student.filter(|(id, _)| Some(*id) == self.watching.get().student);
                 let student = student.and_then(|(_, packed)| Sight::unpack(&packed));
                 self.sights
                     .set(Sights { server: Sight::unpack(&server).unwrap_or_default(), student });
             }
-            Heard::Notice(Notice::Refused(why)) => self.notice.set(Some(why)),
-            Heard::Notice(_) | Heard::Packet(_) => {}
+            SocketEvent::Notice(Notice::Refused(why)) => self.notice.set(Some(why)),
+            SocketEvent::Notice(_) | SocketEvent::Packet(_) => {}
         }
     }
 
-    /// The server may have restarted, and then this is what brings the class's level back.
+    /// The server may have restarted, and then this is what brings the classroom's level back.
     fn open(self) {
-        let level = self.class.read().level.clone();
+        let level = self.classroom.read().level.clone();
         let scenario = level.as_deref().and_then(|text| Scenario::parse(text).ok());
         self.level.set_value(scenario.map_or_else(Level::arena, |s| s.level().clone()));
         self.order(Order::Open { level });
@@ -84,16 +84,16 @@ impl Podium {
     }
 
     pub fn order(self, order: Order) {
-        let token = self.class.read_untracked().token.clone();
+        let token = self.classroom.read_untracked().token.clone();
         self.with_socket(|socket| socket.send(&Message::Order { token, order }));
     }
 
     pub fn change_level(self, level: Option<String>) -> Result<(), String> {
-        level.as_deref().map(memory::level_title).transpose()?;
-        self.class.write().level = level;
+        level.as_deref().map(storage::level_title).transpose()?;
+        self.classroom.write().level = level;
         self.watching.set(Watching::default());
         self.open();
-        self.class.read().save()
+        self.classroom.read().save()
     }
 
     pub fn watch(self, watching: Watching) {

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use qrcode::{Color, QrCode};
 use wasm_bindgen_futures::spawn_local;
 
-use super::memory;
-use super::podium::Podium;
+use super::state::PresenterState;
+use super::storage;
 use crate::browser;
 use crate::dom::*;
 use crate::panels::widgets::{captioned, prose, select};
@@ -27,11 +27,11 @@ pub struct Invitation {
 }
 
 impl Invitation {
-    pub fn new(podium: Podium, room: &Room) -> Self {
+    pub fn new(presenter: PresenterState, room: &Room) -> Self {
         let (links, chosen) = (RwSignal::new(None), RwSignal::new(room.link()));
-        let credentials = podium.class.read_untracked().credentials();
+        let credentials = presenter.classroom.read_untracked().credentials();
         spawn_local(async move {
-            let offered = memory::admission(Some(credentials)).await.map(|given| given.links);
+            let offered = storage::admission(Some(credentials)).await.map(|given| given.links);
             let found = if is_loopback() {
                 offered.unwrap_or_default()
             } else {

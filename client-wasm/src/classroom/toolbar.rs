@@ -1,8 +1,8 @@
-//! What the presenter can do to the whole class.
+//! What the presenter can do to the whole classroom.
 
 use replab_shared::room::{Lag, Order, Overview};
 
-use super::podium::Podium;
+use super::state::PresenterState;
 use super::vote;
 use crate::dom::*;
 use crate::panels::LAGS_MS;
@@ -10,25 +10,25 @@ use crate::panels::widgets::{amount_select, button, toggle};
 
 const LOSSES_PERCENT: [u32; 5] = [0, 5, 10, 25, 50];
 
-pub fn toolbar(podium: Podium) -> View {
+pub fn toolbar(presenter: PresenterState) -> View {
     let switch = move |label, is_on: fn(&Overview) -> bool, order: fn(bool) -> Order| {
         toggle(
             label,
-            move || is_on(&podium.overview.read()),
-            move |is_on| podium.order(order(is_on)),
+            move || is_on(&presenter.overview.read()),
+            move |is_on| presenter.order(order(is_on)),
         )
     };
-    let bots = move || podium.overview.read().students.iter().filter(|s| s.is_bot).count();
-    let lag = move || podium.overview.read().lag;
+    let bots = move || presenter.overview.read().students.iter().filter(|s| s.is_bot).count();
+    let lag = move || presenter.overview.read().lag;
     el("div.toolbar").children([
-        switch("Freeze", |class| class.is_frozen, Order::Freeze),
-        button("Restart", move || podium.order(Order::Restart)),
-        switch("Lock", |class| class.is_locked, Order::Lock),
-        button("Add a bot", move || podium.order(Order::Bots(bots() + 1))),
+        switch("Freeze", |classroom| classroom.is_frozen, Order::Freeze),
+        button("Restart", move || presenter.order(Order::Restart)),
+        switch("Lock", |classroom| classroom.is_locked, Order::Lock),
+        button("Add a bot", move || presenter.order(Order::Bots(bots() + 1))),
         lag_selects("Everybody’s", lag, move |lag| {
-            podium.order(Order::Lag { student: None, lag })
+            presenter.order(Order::Lag { student: None, lag })
         }),
-        vote::lesson_select(podium),
+        vote::lesson_select(presenter),
     ])
 }
 

@@ -1,25 +1,25 @@
-//! Who a socket says that it is, and what it may therefore say.
+//! The room and role that a socket asks for, and the messages that the role may send.
 
 use replab_shared::room::{MAX_MESSAGE_BYTES, Message};
 use url::form_urlencoded;
 
-use crate::class::Key;
+use crate::classroom::Key;
 use crate::close::Close;
 use crate::rooms::{Incoming, Role, RoomCode};
 use crate::{limits, site};
 
-pub struct Visitor {
+pub struct JoinRequest {
     pub room: RoomCode,
     pub role: Role,
 }
 
-impl Visitor {
+impl JoinRequest {
     pub fn from_query(query: &str) -> Result<Self, Close> {
         let value_of = |name| {
             let mut pairs = form_urlencoded::parse(query.as_bytes());
             pairs.find(|(key, _)| key == name).map(|(_, value)| value)
         };
-        // Bots and a page under trunk name no build. The engine still checks that they speak alike.
+        // Bots and a page under trunk name no build. The engine still checks their wire format.
         if value_of("build").is_some_and(|build| !build.is_empty() && !site::is_this_build(&build))
         {
             return Err(Close::OtherBuild);

@@ -6,7 +6,7 @@ use replab_shared::view::{Point, Shape, Thing};
 
 use crate::render::{Camera, Pane, Stage};
 
-/// After a jump in time, this many ticks are shown to the panes again. It is a spark's life.
+/// After a jump in time, this many ticks are shown to the panes again. A spark lives this long.
 const LEAD_IN_TICKS: u32 = 30;
 const MARGIN_METRES: f32 = 0.3;
 /// In CSS pixels to the metre.
@@ -16,7 +16,7 @@ const LEAST_SCALE_TO_PLAY: f32 = 18.0;
 const LEAST_REACH: f32 = 22.0;
 
 #[derive(Default)]
-pub struct Screens {
+pub struct Panes {
     panes: Vec<(Machine, Pane)>,
     /// The part of the floor that every pane shows.
     view: Rect,
@@ -31,7 +31,7 @@ pub struct Screens {
     pub drop_point: Option<Vec2>,
 }
 
-impl Screens {
+impl Panes {
     pub fn add(&mut self, machine: Machine, mut pane: Pane) {
         pane.shows_names = true;
         self.panes.retain(|(other, _)| *other != machine);
@@ -146,7 +146,7 @@ impl Screens {
     }
 
     /// Zooms in if things are too small to play with.
-    pub fn come_closer(&mut self) {
+    pub fn zoom_for_play(&mut self) {
         let factor = LEAST_SCALE_TO_PLAY / self.camera().scale;
         if factor > 1.5 {
             self.zoom(factor);

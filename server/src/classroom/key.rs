@@ -1,6 +1,6 @@
 //! The secret from which presenters' tokens are made.
 //!
-//! A token is a MAC of its room's code. So the server stores nothing about classes, a link works
+//! A token is a MAC of its room's code. So the server stores nothing about classrooms, a link works
 //! after a restart, and coming first makes nobody a presenter.
 
 use std::fs;

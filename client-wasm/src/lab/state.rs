@@ -3,43 +3,43 @@
 use replab_shared::ScenarioError;
 use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
 
-use super::driver::Driver;
-use super::screens::Screens;
-use super::tabs::script::Workbench;
+use super::manual_play::ManualPlay;
+use super::panes::Panes;
+use super::tabs::script::ScriptTabState;
 use crate::dom::*;
 use crate::render::seat_style;
 
 pub const MOST_CLIENTS: usize = 4;
 /// While the Lab runs, lists and text are brought up to date this often.
-const TICKS_PER_GLANCE: u32 = 10;
+const TICKS_PER_REFRESH: u32 = 10;
 const MOST_UNDOS: usize = 30;
 
 /// A handle, to be copied into whatever needs it.
 ///
-/// Read the Lab through [`watch`](Self::watch), [`glance`](Self::glance) or [`peek`](Self::peek).
+/// Read the Lab through [`watch`](Self::watch), [`watch_throttled`](Self::watch_throttled) or [`peek`](Self::peek).
 /// Change it through [`set_text`](Self::set_text), [`add_step`](Self::add_step),
 /// [`edit`](Self::edit) or [`act`](Self::act).
 #[derive(Clone, Copy)]
-pub struct Desk {
+pub struct LabState {
     lab: StoredValue<Lab, LocalStorage>,
-    pub(super) screens: StoredValue<Screens, LocalStorage>,
-    pub(super) driver: StoredValue<Driver, LocalStorage>,
+    pub(super) panes: StoredValue<Panes, LocalStorage>,
+    pub(super) manual_play: StoredValue<ManualPlay, LocalStorage>,
     ticked: Trigger,
-    glanced: Trigger,
+    refreshed: Trigger,
     /// Earlier texts of the scenario, the latest last.
     pub(super) undos: RwSignal<Vec<String>>,
     /// What has been typed into the Scenario tab and not yet applied.
     pub(super) unapplied: RwSignal<Option<String>>,
-    pub(super) workbench: Workbench,
+    pub(super) script_tab: ScriptTabState,
     /// The clients that have a pane, which for a host is the server's.
     pub guests: Watch<Vec<Guest>>,
     pub is_paused: RwSignal<bool>,
-    /// It is paused by `hold`, and not because anybody asked.
+    /// True if `hold` paused the Lab, and not the user.
     is_held: StoredValue<bool>,
-    /// It pauses after this tick, unless somebody is playing.
+    /// The Lab pauses after this tick, unless somebody is playing.
     pub(super) stop_at: StoredValue<Option<u32>>,
     pub(super) is_lesson: StoredValue<bool>,
-    /// None until somebody chooses one, so that the Lab may.
+    /// None until the user chooses a speed. Until then `usual_speed` applies.
     pub(super) chosen_speed: RwSignal<Option<f64>>,
     pub(super) usual_speed: RwSignal<f64>,
     /// The moment that is drawn, in ticks.
@@ -56,20 +56,20 @@ pub struct Desk {
     pub notice: RwSignal<Option<String>>,
 }
 
-impl Desk {
+impl LabState {
     pub fn new() -> Self {
         let lab =
             StoredValue::new_local(Lab::new(FIRST_SCREEN).expect("the first screen is valid"));
         let ticked = Trigger::new();
         Self {
             lab,
-            screens: StoredValue::new_local(Screens::default()),
-            driver: StoredValue::new_local(Driver::default()),
+            panes: StoredValue::new_local(Panes::default()),
+            manual_play: StoredValue::new_local(ManualPlay::default()),
             ticked,
-            glanced: Trigger::new(),
+            refreshed: Trigger::new(),
             undos: RwSignal::default(),
             unapplied: RwSignal::default(),
-            workbench: Workbench::default(),
+            script_tab: ScriptTabState::default(),
             guests: Watch::new(move || {
                 ticked.track();
                 lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()
@@ -91,19 +91,22 @@ impl Desk {
         }
     }
 
-    /// Asks the Lab once.
+    /// Reads the Lab once.
     pub fn peek<T>(self, ask: impl FnOnce(&Lab) -> T) -> T {
         ask(&self.lab.read_value())
     }
 
-    /// Asks the Lab after every tick and change.
+    /// Reads the Lab again after every tick and change.
     pub fn watch<T: Watchable>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Watch<T> {
         self.follow(self.ticked, Box::new(ask))
     }
 
-    /// Asks after every change, but only a few times a second while the Lab runs.
-    pub fn glance<T: Watchable>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Watch<T> {
-        self.follow(self.glanced, Box::new(ask))
+    /// Reads it again after every change, but only a few times a second while the Lab runs.
+    pub fn watch_throttled<T: Watchable>(
+        self,
+        ask: impl Fn(&Lab) -> T + Send + Sync + 'static,
+    ) -> Watch<T> {
+        self.follow(self.refreshed, Box::new(ask))
     }
 
     fn follow<T: Watchable>(
@@ -170,7 +173,7 @@ impl Desk {
     }
 
     pub(super) fn reframe(self) {
-        self.screens.write_value().frame(self.peek(Lab::extent));
+        self.panes.write_value().frame(self.peek(Lab::extent));
     }
 
     /// Does something now, as a step with these keys and TOML values.
@@ -211,22 +214,22 @@ impl Desk {
     }
 
     pub(super) fn redraw(self) {
-        self.screens.write_value().is_stale = true;
+        self.panes.write_value().is_stale = true;
         self.ticked.notify();
-        self.glanced.notify();
+        self.refreshed.notify();
     }
 
     /// Runs one tick.
     pub fn step(self) {
-        self.catch_up_screens();
-        let hand = self.next_hand();
+        self.catch_up_panes();
+        let input = self.next_input();
         let mut lab = self.lab.write_value();
-        let refusal = hand.and_then(|(client, hand)| lab.play(client, &hand).err());
+        let refusal = input.and_then(|(client, input)| lab.play(client, &input).err());
         lab.advance();
-        self.screens.write_value().push(lab.run(), self.shows_ghosts.get_untracked());
-        self.screens.write_value().mark_differences(&lab);
-        if self.is_paused.get_untracked() || lab.tick().is_multiple_of(TICKS_PER_GLANCE) {
-            self.glanced.notify();
+        self.panes.write_value().push(lab.run(), self.shows_ghosts.get_untracked());
+        self.panes.write_value().mark_differences(&lab);
+        if self.is_paused.get_untracked() || lab.tick().is_multiple_of(TICKS_PER_REFRESH) {
+            self.refreshed.notify();
         }
         drop(lab);
         if self.stop_at.get_value() == Some(self.shown()) && self.playing.get_untracked().is_none()
@@ -240,15 +243,15 @@ impl Desk {
         }
     }
 
-    pub(super) fn catch_up_screens(self) {
+    pub(super) fn catch_up_panes(self) {
         let shows_ghosts = self.shows_ghosts.get_untracked();
-        self.screens.write_value().catch_up(&mut self.lab.write_value(), shows_ghosts);
+        self.panes.write_value().catch_up(&mut self.lab.write_value(), shows_ghosts);
     }
 
     pub fn pause(self) {
         self.is_held.set_value(false);
         self.is_paused.set(true);
-        self.glanced.notify();
+        self.refreshed.notify();
     }
 
     /// Pauses until `end_hold`, unless somebody asks for a pause meanwhile.

@@ -1,4 +1,4 @@
-//! Leads through a lesson's stages, and sets the Lab up for each.
+//! A lesson's state. It moves through the stages, and sets the Lab up for each.
 //!
 //! Until the task, the Lab shows the lesson as it was written. From then on it shows the learner's
 //! own version.
@@ -6,10 +6,10 @@
 use replab_shared::lab::KEPT_TICKS;
 use replab_shared::{Lesson, Scenario, Stop};
 
-use super::notebook::{Note, Notebook};
+use super::storage::{Item, LessonStorage};
 use crate::browser;
 use crate::dom::*;
-use crate::lab::Desk;
+use crate::lab::LabState;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
@@ -40,71 +40,72 @@ impl Stage {
 
 /// A handle, to be copied into whatever needs it.
 #[derive(Clone, Copy)]
-pub struct Tutor {
-    pub desk: Desk,
+pub struct LessonState {
+    pub lab_state: LabState,
     /// As it was written. It lasts as long as the page.
     pub scenario: &'static Scenario,
     pub lesson: &'static Lesson,
-    notebook: &'static Notebook,
+    storage: &'static LessonStorage,
     pub stage: RwSignal<Stage>,
-    /// The index of the stop that the run is making for, or has come to.
+    /// The index of the stop that the run is heading for, or has reached.
     pub stop: RwSignal<usize>,
     pub guess: RwSignal<Option<usize>>,
     pub is_done: RwSignal<bool>,
     /// The learner's version, if it differs from the start.
     work: RwSignal<Option<String>>,
-    /// What is done in the Lab counts as work. It does not while earlier work is put aside.
+    /// True if changes in the Lab are saved as `work`. False while the lesson's own version is
+    /// shown in place of saved work.
     is_working: StoredValue<bool>,
 }
 
-impl Tutor {
-    pub fn new(desk: Desk, scenario: Scenario, id: &str) -> Self {
+impl LessonState {
+    pub fn new(lab_state: LabState, scenario: Scenario, id: &str) -> Self {
         let scenario: &Scenario = Box::leak(scenario.into());
-        let notebook: &Notebook = Box::leak(Notebook(id.into()).into());
+        let storage: &LessonStorage = Box::leak(LessonStorage(id.into()).into());
         let lesson = scenario.lesson().expect("only lessons are routed here");
-        let guess = notebook.read(Note::Guess).and_then(|guess| guess.parse().ok());
-        let tutor = Self {
-            desk,
+        let guess = storage.read(Item::Guess).and_then(|guess| guess.parse().ok());
+        let lesson_state = Self {
+            lab_state,
             scenario,
             lesson,
-            notebook,
+            storage,
             stage: RwSignal::new(Stage::Predict),
             stop: RwSignal::new(0),
             guess: RwSignal::new(guess.filter(|guess| *guess < lesson.choices.len())),
-            is_done: RwSignal::new(notebook.read(Note::Done).is_some()),
-            work: RwSignal::new(notebook.read(Note::Work)),
+            is_done: RwSignal::new(storage.read(Item::Done).is_some()),
+            work: RwSignal::new(storage.read(Item::Work)),
             is_working: StoredValue::new(false),
         };
-        desk.is_lesson.set_value(true);
-        desk.workbench.unapplied.set(notebook.read(Note::TypedScript));
-        desk.unapplied.set(notebook.read(Note::TypedScenario));
+        lab_state.is_lesson.set_value(true);
+        lab_state.script_tab.unapplied.set(storage.read(Item::TypedScript));
+        lab_state.unapplied.set(storage.read(Item::TypedScenario));
         let asked = Stage::asked_for();
-        tutor.go(if tutor.has(asked) { asked } else { Stage::Predict });
-        tutor.take_notes();
-        tutor
+        lesson_state.go(if lesson_state.has(asked) { asked } else { Stage::Predict });
+        lesson_state.save_progress();
+        lesson_state
     }
 
-    fn take_notes(self) {
-        let Self { desk, work, .. } = self;
-        let text = desk.glance(|lab| lab.text().to_owned());
+    fn save_progress(self) {
+        let Self { lab_state, work, .. } = self;
+        let text = lab_state.watch_throttled(|lab| lab.text().to_owned());
         effect(move || {
             let text = Some(text.get()).filter(|text| *text != self.lesson.start);
             if self.is_working.get_value() && text != work.get_untracked() {
                 work.set(text);
             }
         });
-        self.note(Note::Work, Box::new(move || work.get()));
-        self.note(Note::Guess, Box::new(move || self.guess.get().map(|guess| guess.to_string())));
-        self.note(Note::Done, Box::new(move || self.is_done.get().then(|| "true".into())));
-        self.note(Note::TypedScript, Box::new(move || desk.workbench.unapplied.get()));
-        self.note(Note::TypedScenario, Box::new(move || desk.unapplied.get()));
+        self.save(Item::Work, Box::new(move || work.get()));
+        self.save(Item::Guess, Box::new(move || self.guess.get().map(|guess| guess.to_string())));
+        self.save(Item::Done, Box::new(move || self.is_done.get().then(|| "true".into())));
+        self.save(Item::TypedScript, Box::new(move || lab_state.script_tab.unapplied.get()));
+        self.save(Item::TypedScenario, Box::new(move || lab_state.unapplied.get()));
     }
 
-    fn note(self, note: Note, text: Box<dyn Fn() -> Option<String>>) {
+    fn save(self, item: Item, text: Box<dyn Fn() -> Option<String>>) {
         effect(move || {
-            if !self.notebook.write(note, text().as_deref()) {
+            if !self.storage.write(item, text().as_deref()) {
                 let advice = "The browser has no room to keep your work. Save it from Share.";
-                self.desk.notice.set(Some(advice.into()));
+                self.lab_state.notice.set(Some(advice.into()));
             }
         });
     }
@@ -114,11 +115,11 @@ impl Tutor {
     }
 
     pub fn go(self, stage: Stage) {
-        let (desk, previous) = (self.desk, self.stage.get_untracked());
-        desk.stop_at.set_value(None);
-        desk.let_go();
+        let (lab_state, previous) = (self.lab_state, self.stage.get_untracked());
+        lab_state.stop_at.set_value(None);
+        lab_state.stop_playing();
         // A wire that cannot work is drawn crossed out, which would answer a question.
-        desk.screens.write_value().hides_wiring = stage == Stage::Predict;
+        lab_state.panes.write_value().hides_wiring = stage == Stage::Predict;
         match stage {
             Stage::Predict => self.load_start(),
             Stage::Watch => self.watch(0),
@@ -131,11 +132,11 @@ impl Tutor {
             },
         }
         if let Some(task) = self.lesson.task.as_ref().filter(|_| stage == Stage::Fix) {
-            desk.tab.set(task.tab);
-            desk.usual_speed.set(1.0);
-            desk.stop_at.set_value((!task.is_by_hand()).then(|| self.scenario.ticks() - 1));
+            lab_state.tab.set(task.tab);
+            lab_state.usual_speed.set(1.0);
+            lab_state.stop_at.set_value((!task.is_by_hand()).then(|| self.scenario.ticks() - 1));
             if task.tab == "Edit" {
-                desk.picked.set(String::new());
+                lab_state.picked.set(String::new());
             }
         }
         if stage == Stage::Recap && self.lesson.task.is_none() {
@@ -152,20 +153,20 @@ impl Tutor {
 
     /// Shows a scenario as its players arrive, and leaves what has been typed alone.
     fn load(self, text: &str) {
-        let desk = self.desk;
-        let typed = desk.unapplied.get_untracked();
-        desk.tab.set("Compare");
-        desk.picked.set(String::new());
-        desk.pause();
-        if let Err(error) = desk.set_text(text) {
+        let lab_state = self.lab_state;
+        let typed = lab_state.unapplied.get_untracked();
+        lab_state.tab.set("Compare");
+        lab_state.picked.set(String::new());
+        lab_state.pause();
+        if let Err(error) = lab_state.set_text(text) {
             self.load(&self.lesson.start);
-            desk.unapplied.set(Some(text.into()));
+            lab_state.unapplied.set(Some(text.into()));
             let fault = format!("Your work has a fault on {error}. It is in the Scenario tab.");
-            return desk.notice.set(Some(fault));
+            return lab_state.notice.set(Some(fault));
         }
-        desk.unapplied.set(typed);
-        desk.undos.set(Vec::new());
-        desk.act(|lab| {
+        lab_state.unapplied.set(typed);
+        lab_state.undos.set(Vec::new());
+        lab_state.act(|lab| {
             lab.settle();
             Ok(())
         });
@@ -175,7 +176,7 @@ impl Tutor {
     fn resume(self, work: &str) {
         self.is_working.set_value(true);
         self.load(work);
-        self.desk.seek(self.desk.peek(|lab| lab.scenario().ticks() - 1).min(KEPT_TICKS));
+        self.lab_state.seek(self.lab_state.peek(|lab| lab.scenario().ticks() - 1).min(KEPT_TICKS));
     }
 
     fn show_last_stop(self) {
@@ -194,35 +195,35 @@ impl Tutor {
 
     fn point_at(self, index: usize) {
         self.stop.set(index);
-        self.desk.picked.set(self.lesson.stops[index].actor.clone());
+        self.lab_state.picked.set(self.lesson.stops[index].actor.clone());
     }
 
     /// Runs from the stop before this one, or from the start, and pauses at this one.
     pub fn watch(self, index: usize) {
-        let (desk, stop) = (self.desk, &self.lesson.stops[index]);
+        let (lab_state, stop) = (self.lab_state, &self.lesson.stops[index]);
         match index.checked_sub(1) {
-            Some(before) => desk.seek(self.lesson.stops[before].tick),
+            Some(before) => lab_state.seek(self.lesson.stops[before].tick),
             None => self.load_start(),
         }
         self.point_at(index);
-        desk.usual_speed.set(stop.speed);
-        desk.stop_at.set_value(Some(stop.tick));
-        desk.is_paused.set(false);
-        if desk.shown() >= stop.tick || browser::prefers_reduced_motion() {
+        lab_state.usual_speed.set(stop.speed);
+        lab_state.stop_at.set_value(Some(stop.tick));
+        lab_state.is_paused.set(false);
+        if lab_state.shown() >= stop.tick || browser::prefers_reduced_motion() {
             self.skip();
         }
     }
 
-    /// Jumps to the stop that the run is making for.
+    /// Jumps to the stop that the run is heading for.
     pub fn skip(self) {
-        self.desk.seek(untrack(|| self.current_stop()).tick);
-        self.desk.pause();
+        self.lab_state.seek(untrack(|| self.current_stop()).tick);
+        self.lab_state.pause();
     }
 
     /// Runs another version from its start. Undo in the Scenario tab brings back the last.
     pub fn replace_work(self, text: &str) {
-        _ = self.desk.set_text(text);
-        self.desk.workbench.unapplied.set(None);
-        self.desk.is_paused.set(false);
+        _ = self.lab_state.set_text(text);
+        self.lab_state.script_tab.unapplied.set(None);
+        self.lab_state.is_paused.set(false);
     }
 }

@@ -1,10 +1,10 @@
-//! The page that starts a class, or leads back to an earlier one.
+//! The page that starts a classroom, or leads back to an earlier one.
 
 use js_sys::Date;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use super::memory::{self, SavedClass};
+use super::storage::{self, SavedClassroom};
 use crate::dom::*;
 use crate::panels::masthead;
 use crate::panels::widgets::{button, hint, primary_button, prose, row};
@@ -28,7 +28,7 @@ pub fn page() -> View {
     let body = live(move || match has_server.get() {
         None => View::default(),
         Some(false) => el("p.card").child(prose(NO_SERVER)),
-        Some(true) => untrack(|| group([starter(), earlier_classes()])),
+        Some(true) => untrack(|| group([starter(), earlier_classrooms()])),
     });
     let main =
         el("main.start").child(el("h1").text("Start a class")).child(el("p").text(WHAT_IT_IS));
@@ -40,7 +40,7 @@ fn starter() -> View {
     let begin = move |level| {
         spawn_local(async move { fault.set(start(level).await.err().unwrap_or_default()) })
     };
-    let from_lab = memory::offered_level().map(|text| match memory::level_title(&text) {
+    let from_lab = storage::offered_level().map(|text| match storage::level_title(&text) {
         Ok(title) => button(&format!("Start in the Lab’s level, “{title}”"), move || {
             begin(Some(text.clone()))
         }),
@@ -55,37 +55,38 @@ fn starter() -> View {
 }
 
 async fn start(level: Option<String>) -> Result<(), String> {
-    let class = SavedClass::new(memory::admission(None).await?.credentials, level);
-    class.save()?;
-    if let Some(room) = Room::new(&class.code) {
+    let classroom = SavedClassroom::new(storage::admission(None).await?.credentials, level);
+    classroom.save()?;
+    if let Some(room) = Room::new(&classroom.code) {
         _ = window().location().assign(&room.presenters_link());
     }
     Ok(())
 }
 
-fn earlier_classes() -> View {
-    let classes = RwSignal::new(SavedClass::all());
-    let line = move |class: &SavedClass| {
-        let link = Room::new(&class.code).map(|room| room.presenters_link()).unwrap_or_default();
-        let day =
-            Date::new(&class.started.into()).to_locale_date_string("default", &JsValue::UNDEFINED);
-        let level = class.level.as_deref().and_then(|text| memory::level_title(text).ok());
-        let forgotten = class.clone();
+fn earlier_classrooms() -> View {
+    let classrooms = RwSignal::new(SavedClassroom::all());
+    let line = move |classroom: &SavedClassroom| {
+        let link =
+            Room::new(&classroom.code).map(|room| room.presenters_link()).unwrap_or_default();
+        let day = Date::new(&classroom.started.into())
+            .to_locale_date_string("default", &JsValue::UNDEFINED);
+        let level = classroom.level.as_deref().and_then(|text| storage::level_title(text).ok());
+        let forgotten = classroom.clone();
         let forget = move || {
             let warning = format!("Forget {}? You could not present it again.", forgotten.code);
             if window().confirm_with_message(&warning) == Ok(true) {
                 forgotten.forget();
-                classes.set(SavedClass::all());
+                classrooms.set(SavedClassroom::all());
             }
         };
         el("li.row")
-            .child(el("a.button").attr("href", link).text(format!("Present {}", class.code)))
+            .child(el("a.button").attr("href", link).text(format!("Present {}", classroom.code)))
             .child(hint(format!("{}, started {day}", level.as_deref().unwrap_or("The arena"))))
-            .child(button("Forget", forget).named(&format!("Forget {}", class.code)))
+            .child(button("Forget", forget).named(&format!("Forget {}", classroom.code)))
     };
     let card = move || {
-        let list = el("ul").child(each(move || classes.get(), line));
+        let list = el("ul").child(each(move || classrooms.get(), line));
         el("section.card").child(el("h2").text("Your earlier classes")).child(list)
     };
-    when(move || !classes.read().is_empty(), card)
+    when(move || !classrooms.read().is_empty(), card)
 }

@@ -14,7 +14,7 @@ fn post(server: &Replab, body: &str) -> (u16, String) {
 }
 
 /// Gives a new class's code and token.
-fn start_class(server: &Replab) -> [String; 2] {
+fn start_classroom(server: &Replab) -> [String; 2] {
     let answer: Value = serde_json::from_str(&post(server, "").1).unwrap();
     ["code", "token"].map(|key| answer[key].as_str().unwrap().to_owned())
 }
@@ -48,12 +48,12 @@ async fn present(server: &Replab, code: &str, token: &str) -> Socket {
 #[tokio::test]
 async fn a_students_socket_that_gives_orders_is_refused_even_if_it_came_first() {
     let server = Replab::start();
-    let [code, token] = start_class(&server);
-    let [_, another_classes] = start_class(&server);
+    let [code, token] = start_classroom(&server);
+    let [_, another_rooms_token] = start_classroom(&server);
     let mut first = Player::join(&server, &format!("room={code}&{KEY}"), "First").await;
     for role in ["", "key=another-students-key", "present"] {
         let right_token_wrong_role = Some(&*token).filter(|_| role != "present");
-        for token in ["", "!", &another_classes].into_iter().chain(right_token_wrong_role) {
+        for token in ["", "!", &another_rooms_token].into_iter().chain(right_token_wrong_role) {
             let mut socket = Socket::open(&server, &format!("room={code}&{role}")).await;
             give(&mut socket, token, json!({ "freeze": true })).await;
             socket.assert_closed(4002, "Only this class's presenter").await;
@@ -65,10 +65,10 @@ async fn a_students_socket_that_gives_orders_is_refused_even_if_it_came_first() 
 #[tokio::test]
 async fn the_token_is_checked_on_every_order() {
     let server = Replab::start();
-    let [code, token] = start_class(&server);
+    let [code, token] = start_classroom(&server);
     let mut presenter = present(&server, &code.to_lowercase(), &token).await;
     give(&mut presenter, &token, json!({ "lock": true })).await;
-    told(&mut presenter, "overview", |class| class["is_locked"] == true).await;
+    told(&mut presenter, "overview", |overview| overview["is_locked"] == true).await;
     Socket::open(&server, &format!("room={code}&{KEY}")).await.assert_closed(4002, "locked").await;
 
     give(&mut presenter, &token[1..], json!({ "lock": false })).await;
@@ -82,7 +82,7 @@ async fn a_class_outlasts_a_restart_with_the_same_key_file_and_no_other() {
         let file = folder.path().join(name);
         Replab::start_with(&["--port", "0", "--key-file", file.to_str().unwrap()])
     };
-    let [code, token] = start_class(&start("state/key"));
+    let [code, token] = start_classroom(&start("state/key"));
     let credentials = json!({ "code": code, "token": token }).to_string();
 
     let restarted = start("state/key");

@@ -1,17 +1,17 @@
-//! A class, as its presenter starts it and sees it.
+//! A classroom (a "class" on the screen), as its presenter starts it and sees it.
 
 mod invitation;
-mod memory;
-mod monitors;
 mod page;
-mod podium;
+mod panes;
 mod roster;
 mod settings;
 mod start;
+mod state;
+mod storage;
 mod toolbar;
 mod vote;
 mod watched;
 
-pub use memory::offer_level;
 pub use page::page as presenters_page;
 pub use start::{link as start_link, page as start_page};
+pub use storage::offer_level;

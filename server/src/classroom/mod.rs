@@ -1,4 +1,4 @@
-//! Starting a class: its code, its presenter's token, and the link for its students.
+//! Starting a classroom: its code, its presenter's token, and the link for its students.
 
 mod key;
 mod lan;
@@ -22,7 +22,7 @@ use crate::close::Close;
 use crate::http::{App, Peer};
 use crate::rooms::RoomCode;
 
-/// `POST /class`. An empty body starts a class. A class's code and token take it up again.
+/// `POST /class`. An empty body starts a classroom. A classroom's code and token resume it.
 pub async fn start(
     State(app): State<Arc<App>>,
     Extension(peer): Extension<Peer>,
@@ -31,10 +31,10 @@ pub async fn start(
 ) -> Response {
     let code = if body.is_empty() {
         // Otherwise a student could ask until the lecturer's code came up, with its token.
-        app.class_turns.lock().await.tick().await;
+        app.classroom_throttle.lock().await.tick().await;
         RoomCode::random()
     } else {
-        match own_class(&body, &app.key) {
+        match own_classroom(&body, &app.key) {
             Some(code) => code,
             None => {
                 return (StatusCode::FORBIDDEN, Close::NotPresenter.to_string()).into_response();
@@ -55,7 +55,7 @@ pub async fn start(
     ([(CONTENT_TYPE, "application/json"), (CACHE_CONTROL, "no-store")], json).into_response()
 }
 
-fn own_class(body: &str, key: &Key) -> Option<RoomCode> {
+fn own_classroom(body: &str, key: &Key) -> Option<RoomCode> {
     let Credentials { code, token } = serde_json::from_str(body).ok()?;
     code.parse().ok().filter(|code| key.accepts(code, &token))
 }

@@ -1,4 +1,4 @@
-//! Draws the server's world and a student's. Sights come five times a second, so things are made
+//! Draws the server's world and a student's. Reports come five times a second, so things are made
 //! to glide from one to the next.
 
 use std::collections::BTreeMap;
@@ -9,14 +9,14 @@ use replab_shared::room::Watching;
 use replab_shared::view::{Scene, Shape, Thing};
 use web_sys::MouseEvent;
 
-use super::podium::Podium;
+use super::state::PresenterState;
 use crate::clock::Clock;
 use crate::dom::*;
 use crate::render::{Camera, Pane, open_stage};
 use crate::{browser, interface};
 
 const GLIDE_TICKS: u32 = TICKS_PER_SECOND / 5;
-/// What has gone farther than this between two sights was put there.
+/// What has gone farther than this between two reports was teleported.
 const LONGEST_GLIDE_METRES: f32 = 6.0;
 /// In CSS pixels to the metre.
 const FOLLOWING_SCALE: f32 = 22.0;
@@ -24,7 +24,7 @@ const SPOTLIGHT_SCALE: f32 = 36.0;
 const PICKING_METRES: f32 = 1.5;
 
 #[derive(Clone, Copy)]
-pub struct Monitor(StoredValue<Screen, LocalStorage>);
+pub struct ReportPane(StoredValue<Screen, LocalStorage>);
 
 struct Screen {
     view: View,
@@ -34,7 +34,7 @@ struct Screen {
     ticks_to_go: u32,
 }
 
-impl Monitor {
+impl ReportPane {
     pub fn new() -> Self {
         let view = el("div.pane").role("img");
         let (pane, camera) = (Pane::new(&view.cast()), Camera { centre: Vec2::ZERO, scale: 1.0 });
@@ -44,7 +44,7 @@ impl Monitor {
 
     /// A click on a pawn watches its student, and one on anything else compares it. The roster and
     /// the comparison's menu do the same for the keyboard.
-    pub fn view(self, podium: Podium) -> View {
+    pub fn view(self, presenter: PresenterState) -> View {
         let view = self.0.read_value().view.clone();
         view.on("click", move |click: &MouseEvent| {
             let screen = self.0.read_value();
@@ -55,12 +55,12 @@ impl Monitor {
                 screen.latest.things.iter().filter(|thing| distance(thing) < PICKING_METRES);
             match things.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                 Some(Thing { shape: Shape::Pawn(pawn), .. }) => {
-                    let students = podium.overview.get().students;
-                    podium
+                    let students = presenter.overview.get().students;
+                    presenter
                         .watch_student(students.iter().find(|s| s.seat == pawn.seat).map(|s| s.id));
                 }
                 Some(thing) => {
-                    podium.watch(Watching { actor: Some(thing.key), ..podium.watching.get() })
+                    presenter.watch(Watching { actor: Some(thing.key), ..presenter.watching.get() })
                 }
                 None => {}
             }
@@ -89,17 +89,21 @@ impl Screen {
     }
 }
 
-pub fn start_drawing(podium: Podium, Monitor(server): Monitor, Monitor(student): Monitor) {
+pub fn start_drawing(
+    presenter: PresenterState,
+    ReportPane(server): ReportPane,
+    ReportPane(student): ReportPane,
+) {
     effect(move || {
-        let sights = podium.sights.get();
+        let sights = presenter.sights.get();
         let floor = sights.server.scene.floor;
         let reported = sights.student.map(|sight| Scene { floor, ..sight.scene });
-        server.write_value().show(for_projector(podium, sights.server.scene));
-        student.write_value().show(for_projector(podium, reported.unwrap_or_default()));
+        server.write_value().show(for_projector(presenter, sights.server.scene));
+        student.write_value().show(for_projector(presenter, reported.unwrap_or_default()));
     });
     interface::publish(move || {
-        let sights = podium.sights.get_untracked();
-        let student = untrack(|| podium.watched()).zip(sights.student);
+        let sights = presenter.sights.get_untracked();
+        let student = untrack(|| presenter.watched()).zip(sights.student);
         let student = student.map(|(student, sight)| (student.name, sight.actors));
         [("server".to_owned(), sights.server.actors)].into_iter().chain(student).collect()
     });
@@ -110,7 +114,7 @@ pub fn start_drawing(podium: Podium, Monitor(server): Monitor, Monitor(student):
         let now = browser::now();
         clock.advance(now - std::mem::replace(&mut last_frame, now));
         while let Some(tick) = clock.next_tick(false) {
-            podium.tick();
+            presenter.tick();
             let (truth, mut reported) = (server.glide(), student.glide());
             reported.add_ghosts(&truth);
             server.pane.push(tick, truth);
@@ -120,7 +124,7 @@ pub fn start_drawing(podium: Podium, Monitor(server): Monitor, Monitor(student):
         student.pane.seek(clock.time());
 
         let (watching, seat) =
-            untrack(|| (podium.watching.get(), podium.watched().map(|s| s.seat)));
+            untrack(|| (presenter.watching.get(), presenter.watched().map(|s| s.seat)));
         let pawn =
             server.latest.things.iter().find(|thing| seat.is_some() && seat_of(thing) == seat);
         let (pawn, floor) = (pawn.map(|pawn| pawn.key), Vec2::from(server.latest.floor));
@@ -143,12 +147,13 @@ fn seat_of(thing: &Thing) -> Option<u32> {
 }
 
 /// Takes off the names that are hidden, or that would crowd the spotlight.
-fn for_projector(podium: Podium, mut scene: Scene) -> Scene {
-    let spotlit = podium.watching.get().is_spotlit.then(|| untrack(|| podium.watched())).flatten();
+fn for_projector(presenter: PresenterState, mut scene: Scene) -> Scene {
+    let spotlit =
+        presenter.watching.get().is_spotlit.then(|| untrack(|| presenter.watched())).flatten();
     for thing in &mut scene.things {
         let Some(seat) = seat_of(thing) else { continue };
         let is_outshone = spotlit.as_ref().is_some_and(|student| student.seat != seat);
-        if is_outshone || podium.hides_names.get() {
+        if is_outshone || presenter.hides_names.get() {
             thing.name = "".into();
         }
     }
