@@ -1,5 +1,8 @@
 //! The `replab` command.
 
+// They panic on a broken pipe. Use `output`.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod bots;
 mod classroom;
 mod close;
@@ -8,6 +11,7 @@ mod http;
 mod limits;
 mod log;
 mod metrics;
+mod output;
 mod rooms;
 mod scenario_file;
 mod signals;
@@ -53,11 +57,11 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<BadScenario>() => {
-            eprintln!("{error}");
+            output::print_error(error);
             ExitCode::from(BadScenario::EXIT_STATUS)
         }
         Err(error) => {
-            eprintln!("replab: {error:#}");
+            output::print_error(format!("replab: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -3,7 +3,6 @@
 mod key;
 mod lan;
 
-use std::io::{self, Write};
 use std::sync::Arc;
 
 use axum::Extension;
@@ -20,6 +19,7 @@ pub use lan::addresses_for_phones;
 
 use crate::close::Close;
 use crate::http::{App, Peer};
+use crate::output;
 use crate::rooms::RoomCode;
 
 /// `POST /class`. An empty body starts a classroom. A classroom's code and token resume it.
@@ -48,7 +48,8 @@ pub async fn start(
         addresses.iter().map(|at| format!("http://{at}/?room={}", code.as_str())).collect();
     if let Some(link) = links.first() {
         let invitation = invitation(link);
-        tokio::task::spawn_blocking(move || writeln!(io::stdout(), "{invitation}"));
+        // The students must not lose their server because nobody reads its output any more.
+        tokio::task::spawn_blocking(move || _ = output::print_line(invitation));
     }
     let credentials = Credentials { token: app.key.token(&code), code: code.as_str().into() };
     let json = serde_json::json!(Admission { credentials, links }).to_string();

@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::bots::{self, Player, Report};
 use crate::rooms::RoomCode;
-use crate::{limits, signals};
+use crate::{limits, output, signals};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -78,9 +78,9 @@ pub async fn run(options: Options) -> Result<()> {
 
     let report = Report::of(&outcomes);
     if options.json {
-        println!("{}", serde_json::to_string(&report)?);
+        output::print_line(serde_json::to_string(&report)?)?;
     } else {
-        println!("{report}");
+        output::print_line(report)?;
     }
     bots::ensure_none_failed(&outcomes)
 }

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::site;
+use crate::{output, site};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,7 +19,7 @@ pub fn run(Options { dir }: Options) -> Result<()> {
         let file = dir.join(asset.path);
         write(&file, asset.plain).with_context(|| format!("cannot write {}", file.display()))?;
     }
-    println!("Wrote {} files to {}", site::ASSETS.len(), dir.display());
+    output::print_line(format!("Wrote {} files to {}", site::ASSETS.len(), dir.display()))?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use tokio::net::TcpListener;
 use url::Origin;
 
 use crate::classroom::{self, Key};
+use crate::output::{self, Reader};
 use crate::{http, limits, log, scenario_file, signals, site};
 
 #[derive(clap::Args)]
@@ -49,7 +50,9 @@ pub async fn run(options: Options) -> Result<()> {
     let address = listener.local_addr()?;
     let _log = log::start(options.log_format);
     let key = Key::load(options.key_file.as_deref())?;
-    println!("{}", greeting(address));
+    if output::print_line(greeting(address))? == Reader::Gone {
+        return Ok(());
+    }
     tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
     if site::ASSETS.is_empty() {
         tracing::warn!("{}", site::HOW_TO_GET_THE_CLIENT);

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bots;
+mod broken_pipe;
 mod classroom;
 mod commands;
 mod log;

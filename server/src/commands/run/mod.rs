@@ -2,7 +2,6 @@
 
 mod readable;
 
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,6 +9,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 use replab_shared::lab::{MAX_SEED, MAX_TICKS, Report};
 
+use crate::output;
 use crate::scenario_file::{self, BadScenario};
 
 #[derive(clap::Args)]
@@ -38,9 +38,8 @@ pub fn run(options: &Options) -> ExitCode {
     let status = |file: &PathBuf| match run_file(file, options) {
         Ok(passed) => u8::from(!passed),
         Err(error) => {
-            // Unlike `eprintln!`, this does not panic if nobody is reading.
             for line in format!("{error:#}").split('\n') {
-                _ = writeln!(io::stderr(), "{}", readable::plain(line));
+                output::print_error(readable::plain(line));
             }
             BadScenario::EXIT_STATUS
         }
@@ -56,16 +55,11 @@ fn run_file(file: &Path, options: &Options) -> Result<bool> {
     let report = Report::of(&scenario, options.json || options.trace)
         .with_context(|| file.display().to_string())?;
 
-    let mut out = BufWriter::new(io::stdout().lock());
-    let printed = if options.json {
-        writeln!(out, "{}", report.to_json())
-    } else {
-        readable::write(&mut out, file, scenario.title(), &report)
-    };
-    match printed.and_then(|()| out.flush()) {
-        // A reader such as `head` has seen enough, which changes no verdict.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        printed => printed.context("replab: cannot write the report")?,
-    }
+    // A reader that has gone changes no verdict.
+    output::print(|mut out| match options.json {
+        true => writeln!(out, "{}", report.to_json()),
+        false => readable::write(&mut out, file, scenario.title(), &report),
+    })
+    .context("replab")?;
     Ok(report.passed())
 }
