@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
-use std::fs;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write as _;
 use std::path::Path;
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use brotli::BrotliCompress;
@@ -47,14 +47,19 @@ impl Site {
 
     /// Writes `assets.rs`, an array of the `Asset` in `src/site.rs`.
     pub fn embed(&self, out: &Path) -> Result<()> {
+        let plain_file = |index: usize| out.join(format!("asset-{index}"));
+        // Brotli takes seconds for each wasm module, so they are compressed side by side.
+        thread::scope(|scope| {
+            let writers: Vec<_> = (self.0.values().enumerate())
+                .map(|(index, bytes)| scope.spawn(move || write_asset(&plain_file(index), bytes)))
+                .collect();
+            writers.into_iter().try_for_each(|writer| writer.join().expect("a writer panicked"))
+        })?;
+
         let mut table = String::from("[\n");
         for (index, (path, bytes)) in self.0.iter().enumerate() {
-            let plain = out.join(format!("asset-{index}"));
-            let gzipped = plain.with_extension("gz");
-            let brotli = plain.with_extension("br");
-            fs::write(&plain, bytes)?;
-            fs::write(&brotli, squeeze(bytes)?)?;
-            fs::write(&gzipped, gzip(bytes)?)?;
+            let plain = plain_file(index);
+            let (gzipped, brotli) = (plain.with_extension("gz"), plain.with_extension("br"));
             // Weak, because the plain and the compressed bytes share it.
             let etag = format!("W/\"{}\"", fingerprint(bytes));
             writeln!(
@@ -74,6 +79,12 @@ pub fn fingerprint(bytes: &[u8]) -> String {
     format!("{:016x}", hasher.finish())
 }
 
+fn write_asset(plain: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(plain, bytes)?;
+    fs::write(plain.with_extension("gz"), gzip(bytes)?)?;
+    Ok(fs::write(plain.with_extension("br"), brotli(bytes)?)?)
+}
+
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
@@ -81,7 +92,7 @@ fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Brotli's best takes seconds, which is too long after every edit.
-fn squeeze(mut bytes: &[u8]) -> Result<Vec<u8>> {
+fn brotli(mut bytes: &[u8]) -> Result<Vec<u8>> {
     let quality = if crate::is_release() { 11 } else { 1 };
     let mut packed = Vec::new();
     BrotliCompress(
