@@ -9,17 +9,26 @@ use wasm_bindgen::prelude::*;
 
 use crate::dom::window;
 
-/// Publishes `machines()`, which gives each machine's actors by the machine's name, and
-/// `run(text)`, which gives a scenario's report or throws an error that says why it cannot.
-pub fn publish(machines: impl Fn() -> serde_json::Value + 'static) {
+/// Publishes `machines()`, which gives each machine's actors by the machine's name.
+pub fn publish_machines(machines: impl Fn() -> serde_json::Value + 'static) {
     let machines = Closure::<dyn Fn() -> Result<JsValue, JsError>>::new(move || to_js(machines()));
+    publish("machines", machines.into_js_value());
+}
+
+/// Publishes `run(text)`, which gives a scenario's report or throws an error that says why it
+/// cannot. A player's page in a room goes without it, because it needs the whole Lab.
+pub fn publish_run() {
     let run = Closure::<dyn Fn(JsValue) -> Result<JsValue, JsError>>::new(|text: JsValue| {
         let text = text.as_string().ok_or_else(|| JsError::new("run takes a scenario's text"))?;
         to_js(Report::of(&Scenario::parse(&text)?, true)?.to_json())
     });
-    let replab = Object::new();
-    let _ = Reflect::set(&replab, &"machines".into(), &machines.into_js_value());
-    let _ = Reflect::set(&replab, &"run".into(), &run.into_js_value());
+    publish("run", run.into_js_value());
+}
+
+fn publish(name: &str, function: JsValue) {
+    let existing = Reflect::get(&window(), &"replab".into()).ok().filter(JsValue::is_object);
+    let replab = existing.unwrap_or_else(|| Object::new().into());
+    let _ = Reflect::set(&replab, &name.into(), &function);
     let _ = Reflect::set(&window(), &"replab".into(), &replab);
 }
 

@@ -1,33 +1,19 @@
 //! Replab's browser client. macroquad draws the worlds (`render`), and the page round them is
 //! real DOM (`dom`, `panels`).
 //!
-//! It is linked into a module for each page (`bin`), so that nobody downloads another page's code.
+//! It is linked into two wasm modules (`bin`): one for a student's phone, and one for everybody
+//! else. Each holds only the code that its functions reach.
 
-mod arena;
+pub mod arena;
 mod browser;
-mod classroom;
+pub mod classroom;
 mod clock;
 mod dom;
 mod input;
 mod interface;
-mod lab;
+pub mod lab;
 mod panels;
 mod render;
 mod room;
 
-pub fn open_lab() {
-    dom::mount(lab::page);
-}
-
-pub fn open_lesson() {
-    dom::mount(lab::lesson_page);
-}
-
-/// `build_id` names this build of the client.
-pub fn open_room(build_id: &str) {
-    dom::mount(|| match (room::Room::from_address(), browser::query("present")) {
-        (Some(room), None) => arena::page(room, build_id),
-        (Some(room), Some(_)) => classroom::presenters_page(room, build_id),
-        (None, _) => classroom::start_page(),
-    });
-}
+pub use dom::mount;

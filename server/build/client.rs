@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::site::{Site, fingerprint};
@@ -13,7 +13,7 @@ use crate::toolchain::{TARGET, Toolchain};
 use crate::{is_release, watch};
 
 /// The client's binaries. The page loads one of them.
-const MODULES: [&str; 3] = ["lab", "lesson", "room"];
+const MODULES: [&str; 2] = ["lab", "player"];
 
 pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) -> Result<()> {
     watch_sources(root)?;
@@ -24,6 +24,7 @@ pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) ->
     if bound.exists() {
         fs::remove_dir_all(&bound)?;
     }
+    let (mut sizes, mut all_code) = (Map::new(), Vec::new());
     for module in MODULES {
         Bindgen::new()
             .input_path(artifact_path(&messages, module, "executable")?)
@@ -32,11 +33,16 @@ pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) ->
             // Function names make a panic's stack readable, but are a large part of the download.
             .remove_name_section(is_release())
             .generate(&bound)?;
+        let code = fs::read(bound.join(format!("{module}_bg.wasm")))?;
+        sizes.insert(module.into(), code.len().into());
+        all_code.extend(code);
     }
 
     site.add_folder("", &bound)?;
     site.add_file("gl.js", &miniquad.with_file_name("js/gl.js"))?;
-    site.add("build.txt", fingerprint(&fs::read(bound.join("room_bg.wasm"))?).into_bytes());
+    site.add("build.txt", fingerprint(&all_code).into_bytes());
+    // For the page's progress bar.
+    site.add("sizes.json", serde_json::to_vec(&sizes)?);
     Ok(())
 }
 
@@ -55,6 +61,8 @@ fn watch_sources(root: &Path) -> Result<()> {
 }
 
 /// Returns cargo's JSON messages, which say where everything is.
+///
+/// `scripts/build` runs the same command ahead of this, so change the two together.
 fn compile(toolchain: &Toolchain, root: &Path, out: &Path) -> Result<Vec<Value>> {
     // The outer cargo has locked `target/<profile>`, and OUT_DIR, three levels below that,
     // differs between check, clippy and build. A folder beside it serves them all.

@@ -1,85 +1,41 @@
-// Starts the client. A page is one wasm module with two sets of JavaScript glue, wasm-bindgen's
-// and miniquad's (gl.js), and each expects to be the one that loads it.
+// Shows the page's layout and a progress bar, downloads its wasm module, and starts it.
+import { addScript, addSheet, download, downloadWithProgress } from "./download.js";
+import { startModule, surface } from "./miniquad.js";
+import { findsServer, requestedPage } from "./pages.js";
 
-/** Each module, with the style sheets that it alone needs. */
-const SHEETS = { lab: [], lesson: ["lesson.css"], room: ["arena.css", "poll.css", "class.css"] };
-
-const surface = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
-const message = /** @type {HTMLElement} */ (document.getElementById("loader"));
-
-/** Finer than this costs a phone a great deal, and cannot be seen. */
-const MOST_PIXELS_PER_CSS_PIXEL = 2;
-
-/** @returns {keyof SHEETS} */
-function wantedModule() {
-  const query = new URLSearchParams(location.search);
-  if (query.get("room")?.trim() || query.has("present")) return "room";
-  return query.has("lesson") || query.has("lessons") ? "lesson" : "lab";
-}
-
-/**
- * It goes before the last one, which overrides the others.
- * @param {string} href
- */
-function addSheet(href) {
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
-  document.querySelector('link[href="presenting.css"]')?.before(link);
-  return new Promise((onload, reject) => {
-    Object.assign(link, { onload, onerror: () => reject(new Error(`${href} did not come`)) });
-  });
-}
+const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
+const progress = /** @type {HTMLProgressElement} */ (loading.querySelector("progress"));
+const failure = /** @type {HTMLElement} */ (document.getElementById("failure"));
 
 /** @param {string} text */
 function fail(text) {
-  message.textContent = text;
-  message.hidden = false;
+  loading.remove();
+  failure.hidden = false;
+  failure.textContent = text;
 }
 
-/** @param {string} address */
-async function download(address) {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`${address} gave status ${response.status}`);
-  return response;
-}
-
-/**
- * Loads the module through wasm-bindgen, with miniquad's imports added.
- * @param {Bindings["default"]} init
- * @param {ArrayBuffer} bytes
- */
-async function instantiate(init, bytes) {
-  const original = WebAssembly.instantiate;
-  /** @type {(bytes: BufferSource, imports: WebAssembly.Imports) => unknown} */
-  const withMiniquad = (bytes, imports) => original(bytes, { ...imports, env: importObject.env });
-  Object.assign(WebAssembly, { instantiate: withMiniquad });
-  try {
-    return await init({ module_or_path: bytes });
-  } finally {
-    WebAssembly.instantiate = original;
+/** @param {import("./pages.js").Page} page */
+async function showSkeleton({ sheets, skeleton }) {
+  await Promise.all(sheets.map(addSheet));
+  /** @type {Element | null} */
+  let parent = loading;
+  for (const name of skeleton) {
+    const template = /** @type {HTMLTemplateElement} */ (
+      document.getElementById(`${name}-skeleton`)
+    );
+    parent?.append(template.content);
+    parent = parent?.lastElementChild ?? null;
   }
 }
 
-/** Keeps the canvas's pixels in step with its size on the page. */
-function fit() {
-  const density = Math.min(devicePixelRatio, MOST_PIXELS_PER_CSS_PIXEL);
-  const bounds = surface.getBoundingClientRect();
-  const [width, height] = [Math.round(bounds.width * density), Math.round(bounds.height * density)];
-  if (width === surface.width && height === surface.height) return;
-  Object.assign(surface, { width, height });
-  wasm_exports.resize(width, height);
-  // Resizing wiped the canvas.
-  wasm_exports.frame();
-}
-
-/** miniquad takes the window for its own when it opens. This hands it back to the page. */
-function shareWindow() {
-  const { run_animation_loop } = importObject.env;
-  importObject.env.run_animation_loop = (blocking) => {
-    run_animation_loop(blocking);
-    Object.assign(window, { onresize: fit, ondrop: null, ondragover: null });
-    document.addEventListener("paste", (event) => event.stopPropagation());
-    new ResizeObserver(fit).observe(surface);
-  };
+/** A lesson still has its text to fetch when it starts, so this waits for the page itself. */
+function removeSkeletonWhenPageShows() {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector("main")) return;
+    loading.remove();
+    observer.disconnect();
+  });
+  observer.observe(document.body, { childList: true });
 }
 
 async function load() {
@@ -91,18 +47,28 @@ async function load() {
   surface.addEventListener("webglcontextlost", () =>
     fail("The browser took the graphics away. Reload the page to go on."),
   );
-  const module = wantedModule();
-  const [bindings, build, bytes] = await Promise.all([
-    /** @type {Promise<Bindings>} */ (import(`./${module}.js`)),
-    download("build.txt").then((response) => response.text()),
-    download(`${module}_bg.wasm`).then((response) => response.arrayBuffer()),
-    ...SHEETS[module].map(addSheet),
+
+  // The small files come first, so that the large ones do not hold up the layout.
+  const page = requestedPage();
+  const build = download("build.txt").then(async (response) => (await response.text()).trim());
+  const [buildId, sizes, hasServer] = await Promise.all([
+    build,
+    // Content-Length would not do, because it counts compressed bytes.
+    download("sizes.json").then((response) => response.json()),
+    page.entryWithNoServer && findsServer(build.then((id) => id === "")),
+    showSkeleton(page),
   ]);
-  shareWindow();
-  wasm_exports = await instantiate(bindings.default, bytes);
-  wasm_memory = wasm_exports.memory;
-  message.hidden = true;
-  bindings.start(build.trim());
+
+  const { module, open } = (!hasServer && page.entryWithNoServer) || page.entry;
+  Object.assign(progress, { max: sizes[module], value: 0 });
+  const [bytes, bindings] = await Promise.all([
+    downloadWithProgress(`${module}_bg.wasm`, (bytes) => (progress.value = bytes)),
+    /** @type {Promise<Bindings>} */ (import(`./${module}.js`)),
+    addScript("gl.js"),
+  ]);
+  await startModule(bindings, bytes);
+  removeSkeletonWhenPageShows();
+  bindings[open](buildId);
 }
 
 addEventListener("error", (event) => {

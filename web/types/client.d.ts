@@ -1,5 +1,14 @@
+/** The functions in client-wasm/src/bin. Each module has only its own. */
+type EntryName =
+  | "open_player"
+  | "open_lab"
+  | "open_lessons"
+  | "open_practice"
+  | "open_presenter"
+  | "open_classroom_start"
+  | "open_classroom_unavailable";
+
 /** The part of wasm-bindgen's generated glue, such as lab.js, that the loader uses. */
-interface Bindings {
+interface Bindings extends Record<EntryName, (buildId: string) => void> {
   default(options: { module_or_path: BufferSource }): Promise<WasmExports>;
-  start(buildId: string): void;
 }

@@ -10,4 +10,4 @@ mod page;
 mod practice;
 mod settings;
 
-pub use page::page;
+pub use page::{online_page, practice_page};

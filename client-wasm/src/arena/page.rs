@@ -17,11 +17,13 @@ use super::practice::Practice;
 use super::{ballot, identity, settings};
 use crate::dom::*;
 use crate::input::{Action, Input};
+use crate::interface;
 use crate::panels::widgets::on_tap;
-use crate::panels::{controls_card, copy_link, legend, masthead, scoreboard, weapon_bar};
+use crate::panels::{
+    controls_card, copy_link, legend, masthead, scoreboard, start_classroom_link, weapon_bar,
+};
 use crate::render::{Pane, open_stage, seat_style};
-use crate::room::{Room, Status, finds_server, status_notice};
-use crate::{classroom, interface};
+use crate::room::{Room, Status, status_notice};
 
 /// What a finger needs that the sticks and the weapon bar do not give it.
 const TOUCH_ACTIONS: [(&str, Action); 4] = [
@@ -40,12 +42,19 @@ pub struct Session {
     pub hud: RwSignal<Hud>,
     pub standing: RwSignal<Standing>,
     pub rules: RwSignal<Rules>,
-    /// None until we know.
-    has_server: RwSignal<Option<bool>>,
     game: StoredValue<Option<Started>, LocalStorage>,
 }
 
 impl Session {
+    fn new() -> Self {
+        Self {
+            hud: RwSignal::default(),
+            standing: RwSignal::default(),
+            rules: RwSignal::default(),
+            game: StoredValue::new_local(None),
+        }
+    }
+
     pub fn ask(self, request: Request) {
         if let Some((connection, _)) = &*self.game.read_value() {
             connection.ask(request);
@@ -64,19 +73,12 @@ impl Session {
         }
     }
 
-    /// Starts the game, on the server or else inside the tab.
-    async fn start(self, room: Room, build_id: String, surface: Element) {
-        let has_server = finds_server().await;
-        self.has_server.set(Some(has_server));
-        let connection: Rc<dyn Connection> = match has_server {
-            true => Rc::new(Online::join(&room, &build_id, self.standing, self.rules)),
-            false => Rc::new(Practice::new(identity::name())),
-        };
-        let input = Rc::new(Input::new(&window(), &surface));
+    fn start(self, connection: Rc<dyn Connection>, surface: &Element) {
+        let input = Rc::new(Input::new(&window(), surface));
         self.game.set_value(Some((Rc::clone(&connection), Rc::clone(&input))));
-        let mut game = Game::new(Rc::clone(&connection), input, Pane::new(&surface), self.hud);
+        let mut game = Game::new(Rc::clone(&connection), input, Pane::new(surface), self.hud);
         open_stage(move |stage| game.frame(stage));
-        interface::publish(move || {
+        interface::publish_machines(move || {
             let server = connection.server_actors().map(|actors| ("server".to_owned(), actors));
             let given = self.hud.read_untracked().name.to_string();
             let name = if given.is_empty() { identity::name() } else { given };
@@ -85,50 +87,54 @@ impl Session {
     }
 }
 
-pub fn page(room: Room, build_id: &str) -> View {
-    let session = Session {
-        hud: RwSignal::default(),
-        standing: RwSignal::default(),
-        rules: RwSignal::default(),
-        has_server: RwSignal::default(),
-        game: StoredValue::new_local(None),
-    };
-    let pane = el("div.pane.playable").role("img").named("The arena, from above");
-    spawn_local(session.start(room.clone(), build_id.into(), pane.cast()));
+/// `build_id` names this build of the client.
+pub fn online_page(build_id: &str) -> View {
+    let (room, session) = (Room::from_address(), Session::new());
+    let online = Online::join(&room, build_id, session.standing, session.rules);
+    let settings = settings::card(session, &room);
+    page(session, Rc::new(online), room_narration(session, room), settings)
+}
 
-    let (hud, settings_room) = (session.hud, room.clone());
-    let is_online = move || session.has_server.get() == Some(true);
+/// What "Play online" shows when there is no server.
+pub fn practice_page() -> View {
+    interface::publish_run();
+    let narration = el("p")
+        .child(el("b").text("There is no server here"))
+        .text(", so one is running inside this tab, with three bots. Step on a plate.");
+    page(Session::new(), Rc::new(Practice::new(identity::name())), narration, View::default())
+}
+
+fn page(session: Session, connection: Rc<dyn Connection>, narration: View, settings: View) -> View {
+    let pane = el("div.pane.playable").role("img").named("The arena, from above");
+    let surface: Element = pane.cast();
+    // The game measures its pane, so it starts once the page is in the document.
+    spawn_local(async move { session.start(connection, &surface) });
+
     let aside = el("aside").attr("id", "more").children([
-        scoreboard(Watch::new(move || hud.read().scores.clone())),
-        when(is_online, move || settings::card(session, &settings_room)),
+        scoreboard(Watch::new(move || session.hud.read().scores.clone())),
+        settings,
         legend(),
         controls_card(),
     ]);
     let main = el("main.arena")
-        .child(el("div.narration").child(narration(session, room)))
+        .child(el("div.narration").child(narration))
         .child(machine(session, pane))
         .child(aside);
-    group([masthead("Play online", classroom::start_link()), main])
+    group([masthead("Play online", start_classroom_link()), main])
 }
 
-fn narration(session: Session, room: Room) -> View {
+fn room_narration(session: Session, room: Room) -> View {
     let is_classroom = Watch::new(move || session.standing.read().is_class);
-    live(move || match session.has_server.get() {
-        None => View::default(),
-        Some(false) => el("p")
-            .child(el("b").text("There is no server here"))
-            .text(", so one is running inside this tab, with three bots. Step on a plate."),
-        Some(true) => {
-            let (kind, advice) = match is_classroom.get() {
-                true => ("class", "The presenter can see your view of it, and delay your packets."),
-                false => ("room", "Open the link in a second tab, and step on a plate."),
-            };
-            let words = el("p")
-                .text(format!("You are in {kind} "))
-                .child(el("code").text(room.code()))
-                .text(format!(". {advice}"));
-            group([words, copy_link(&room.link())])
-        }
+    live(move || {
+        let (kind, advice) = match is_classroom.get() {
+            true => ("class", "The presenter can see your view of it, and delay your packets."),
+            false => ("room", "Open the link in a second tab, and step on a plate."),
+        };
+        let words = el("p")
+            .text(format!("You are in {kind} "))
+            .child(el("code").text(room.code()))
+            .text(format!(". {advice}"));
+        group([words, copy_link(&room.link())])
     })
 }
 

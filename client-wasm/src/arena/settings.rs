@@ -43,8 +43,8 @@ pub fn card(session: Session, room: &Room) -> View {
     let name = name.on("change", move |_: &Event| _ = typing.blur());
     let code = room.code().to_owned();
     let go = |code: String| {
-        if let Some(room) = Room::new(&code) {
-            _ = window().location().assign(&room.link());
+        if !code.trim().is_empty() {
+            _ = window().location().assign(&Room::new(&code).link());
         }
     };
     el("section.card.own-link").named("You and your link").children([

@@ -13,5 +13,5 @@ mod vote;
 mod watched;
 
 pub use page::page as presenters_page;
-pub use start::{link as start_link, page as start_page};
+pub use start::{page as start_page, unavailable_page};
 pub use storage::offer_level;

@@ -14,7 +14,8 @@ use crate::panels::masthead;
 use crate::panels::widgets::{alert, row};
 use crate::room::{Room, status_notice};
 
-pub fn page(room: Room, build_id: &str) -> View {
+pub fn page(build_id: &str) -> View {
+    let room = Room::from_address();
     document().set_title(&format!("Class {} · Replab", room.code()));
     let classroom = match find_classroom(&room) {
         Ok(classroom) => classroom,

@@ -101,7 +101,8 @@ pub fn start_drawing(
         server.write_value().show(for_projector(presenter, sights.server.scene));
         student.write_value().show(for_projector(presenter, reported.unwrap_or_default()));
     });
-    interface::publish(move || {
+    interface::publish_run();
+    interface::publish_machines(move || {
         let sights = presenter.sights.get_untracked();
         let student = untrack(|| presenter.watched()).zip(sights.student);
         let student = student.map(|(student, sight)| (student.name, sight.actors));

@@ -8,7 +8,7 @@ use super::storage::{self, SavedClassroom};
 use crate::dom::*;
 use crate::panels::masthead;
 use crate::panels::widgets::{button, hint, primary_button, prose, row};
-use crate::room::{Room, finds_server};
+use crate::room::Room;
 
 const WHAT_IT_IS: &str = "Students scan a QR code and play on their phones, with no account. You \
     see the server’s world beside any student’s, add lag, freeze the room and put a lesson to the vote.";
@@ -16,20 +16,17 @@ const NO_SERVER: &str = "This is a static copy of Replab, and a class needs its 
     laptop, run `replab --host 0.0.0.0` and open the address that it prints. The Lab and the \
     lessons work here as they are.";
 
-/// For a masthead.
-pub fn link() -> View {
-    el("a.button.start-class").attr("href", "./?present").text("Start a class")
+pub fn page() -> View {
+    layout(group([starter(), earlier_classrooms()]))
 }
 
-pub fn page() -> View {
+/// What shows in its place when there is no server.
+pub fn unavailable_page() -> View {
+    layout(el("p.card").child(prose(NO_SERVER)))
+}
+
+fn layout(body: View) -> View {
     document().set_title("Start a class · Replab");
-    let has_server = RwSignal::new(None);
-    spawn_local(async move { has_server.set(Some(finds_server().await)) });
-    let body = live(move || match has_server.get() {
-        None => View::default(),
-        Some(false) => el("p.card").child(prose(NO_SERVER)),
-        Some(true) => untrack(|| group([starter(), earlier_classrooms()])),
-    });
     let main =
         el("main.start").child(el("h1").text("Start a class")).child(el("p").text(WHAT_IT_IS));
     group([masthead("", View::default()), main.child(body)])
@@ -57,17 +54,14 @@ fn starter() -> View {
 async fn start(level: Option<String>) -> Result<(), String> {
     let classroom = SavedClassroom::new(storage::admission(None).await?.credentials, level);
     classroom.save()?;
-    if let Some(room) = Room::new(&classroom.code) {
-        _ = window().location().assign(&room.presenters_link());
-    }
+    _ = window().location().assign(&Room::new(&classroom.code).presenters_link());
     Ok(())
 }
 
 fn earlier_classrooms() -> View {
     let classrooms = RwSignal::new(SavedClassroom::all());
     let line = move |classroom: &SavedClassroom| {
-        let link =
-            Room::new(&classroom.code).map(|room| room.presenters_link()).unwrap_or_default();
+        let link = Room::new(&classroom.code).presenters_link();
         let day = Date::new(&classroom.started.into())
             .to_locale_date_string("default", &JsValue::UNDEFINED);
         let level = classroom.level.as_deref().and_then(|text| storage::level_title(text).ok());

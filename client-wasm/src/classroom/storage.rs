@@ -27,8 +27,10 @@ impl SavedClassroom {
     }
 
     pub fn find(code: &str) -> Option<Self> {
-        serde_json::from_str(&local_storage()?.get_item(&format!("{CLASS_PREFIX}{code}")).ok()??)
-            .ok()
+        serde_json::from_str(
+            &local_storage()?.get_item(&format!("{CLASSROOM_PREFIX}{code}")).ok()??,
+        )
+        .ok()
     }
 
     /// The latest first.
@@ -43,7 +45,7 @@ impl SavedClassroom {
     }
 
     pub fn save(&self) -> Result<(), String> {
-        let (key, json) = (format!("{CLASS_PREFIX}{}", self.code), serde_json::json!(self));
+        let (key, json) = (format!("{CLASSROOM_PREFIX}{}", self.code), serde_json::json!(self));
         let saved =
             local_storage().and_then(|storage| storage.set_item(&key, &json.to_string()).ok());
         saved.ok_or("This browser will not store the class. Allow this site to keep data.".into())
@@ -51,7 +53,7 @@ impl SavedClassroom {
 
     pub fn forget(&self) {
         if let Some(storage) = local_storage() {
-            _ = storage.remove_item(&format!("{CLASS_PREFIX}{}", self.code));
+            _ = storage.remove_item(&format!("{CLASSROOM_PREFIX}{}", self.code));
         }
     }
 

@@ -1,7 +1,8 @@
 //! Builds the page's elements, and keeps them in step with Leptos's signals.
 //!
-//! Leptos's own `view!` gives every element a type and code of its own, which makes for a large
-//! download. Here all elements are one type, [`View`], and every closure is boxed.
+//! Leptos's own `view!` gives every element a type of its own, and the compiler makes code for each
+//! type. That lengthens every build and the phones' download. Here all elements are one type,
+//! [`View`], and every closure is boxed.
 
 mod region;
 mod view;

@@ -1,5 +1,5 @@
 //! Values that follow other values. Leptos compiles its machinery afresh for each type that it is
-//! given, so everything here is boxed into one, which keeps the download small.
+//! given, so everything here is boxed into one, for the same reason as `View` is.
 
 use std::any::Any;
 use std::marker::PhantomData;

@@ -19,4 +19,4 @@ mod words;
 
 pub use lesson::requested_page as lesson_page;
 pub use page::page;
-pub use state::LabState;
+use state::LabState;

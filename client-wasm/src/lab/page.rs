@@ -8,8 +8,8 @@ use web_sys::KeyboardEvent;
 use super::state::MOST_CLIENTS;
 use super::{LabState, address, lesson, machine, share, tabs, timeline, transport, wire, words};
 use crate::dom::*;
-use crate::panels::masthead;
 use crate::panels::widgets::{alert, button, primary_button, row};
+use crate::panels::{masthead, start_classroom_link};
 use crate::{classroom, interface};
 
 /// More than this is set in smaller type, to fit its two lines.
@@ -24,7 +24,7 @@ pub fn page() -> View {
     let title = state.watch_throttled(|lab| lab.scenario().title().map(str::to_owned));
     effect(move || document().set_title(&title.get().map_or("Replab".into(), |t| t + " · Replab")));
     let heading = el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into()));
-    let start = classroom::start_link()
+    let start = start_classroom_link()
         .on_click(move || classroom::offer_level(&state.peek(Lab::authors_text)));
     group([
         masthead("Lab", group([share::share_button(state), start])),
@@ -35,7 +35,8 @@ pub fn page() -> View {
 /// Fills `lab` with the machines and the tools, and sets them going.
 pub(super) fn layout(state: LabState, lab: View) -> View {
     transport::start_clock(state);
-    interface::publish(move || state.peek(|lab| lab.run().machines()));
+    interface::publish_run();
+    interface::publish_machines(move || state.peek(|lab| lab.run().machines()));
     keep(EventListener::new(&window(), "keydown", move |key| {
         if key.dyn_ref().is_some_and(|key: &KeyboardEvent| key.key() == "Escape") {
             state.stop_playing();

@@ -98,7 +98,7 @@ impl LabState {
 
     /// Reads the Lab again after every tick and change.
     pub fn watch<T: Watchable>(self, ask: impl Fn(&Lab) -> T + Send + Sync + 'static) -> Watch<T> {
-        self.follow(self.ticked, Box::new(ask))
+        self.follow(self.ticked, ask)
     }
 
     /// Reads it again after every change, but only a few times a second while the Lab runs.
@@ -106,13 +106,13 @@ impl LabState {
         self,
         ask: impl Fn(&Lab) -> T + Send + Sync + 'static,
     ) -> Watch<T> {
-        self.follow(self.refreshed, Box::new(ask))
+        self.follow(self.refreshed, ask)
     }
 
     fn follow<T: Watchable>(
         self,
         trigger: Trigger,
-        ask: Box<dyn Fn(&Lab) -> T + Send + Sync>,
+        ask: impl Fn(&Lab) -> T + Send + Sync + 'static,
     ) -> Watch<T> {
         Watch::new(move || {
             trigger.track();

@@ -1,5 +1,7 @@
 //! A lane for each machine, with arrows for packets. It slides past a cursor that stands still.
 
+use std::cmp::Reverse;
+
 use replab_shared::lab::{Arrow, Chart, Direction, Fate, Machine, Mark, Topic};
 use web_sys::PointerEvent;
 
@@ -112,7 +114,7 @@ fn dots(chart: &Chart, lanes: &[Machine]) -> Vec<Dot> {
     // The most important labels are placed first.
     let mut by_weight: Vec<_> =
         chart.marks.iter().filter(|mark| mark.topic != Topic::Arrival).collect();
-    by_weight.sort_by_key(|mark| u32::MAX - mark.weight);
+    by_weight.sort_by_key(|mark| Reverse(mark.weight));
     let half_width =
         |mark: &Mark| mark.label.chars().count().min(MOST_LETTERS) as f64 * PIXELS_PER_LETTER / 2.0;
     let mut labelled: Vec<&Mark> = Vec::new();

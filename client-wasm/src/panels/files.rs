@@ -14,27 +14,17 @@ pub fn file_button(
     open: impl Fn(&str) -> Result<(), String> + 'static,
     report: impl Fn(Result<(), String>) + 'static,
 ) -> View {
-    any_file_button(
-        label,
-        Rc::new(move |name, text| {
-            let outcome = text.and_then(|text| open(&text).map_err(|why| format!("{name}, {why}")));
-            report(outcome);
-        }),
-    )
-}
-
-/// Takes a file's name, and its text or why that cannot be had.
-type Opener = Rc<dyn Fn(String, Result<String, String>)>;
-
-fn any_file_button(label: &str, open: Opener) -> View {
+    let finish = Rc::new(move |name: String, text: Result<String, String>| {
+        report(text.and_then(|text| open(&text).map_err(|why| format!("{name}, {why}"))));
+    });
     let input = el("input").attr("type", "file").attr("accept", ".toml");
     let chooser: HtmlInputElement = input.cast();
     let choose = move |_: &Event| {
         if let Some(file) = chooser.files().and_then(|files| files.get(0)) {
-            let open = Rc::clone(&open);
+            let finish = Rc::clone(&finish);
             spawn_local(async move {
                 let text = read(&file).await;
-                untrack(|| open(file.name(), text));
+                untrack(|| finish(file.name(), text));
             });
         }
         chooser.set_value("");

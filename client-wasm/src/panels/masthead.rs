@@ -20,3 +20,7 @@ pub fn masthead(current: &str, actions: View) -> View {
         .child(el("nav").named("Pages").children(PAGES.iter().map(link)))
         .child(el("div.actions").child(el("display-switches")).child(actions))
 }
+
+pub fn start_classroom_link() -> View {
+    el("a.button.start-classroom").attr("href", "./?present").text("Start a class")
+}

@@ -1,10 +1,8 @@
-//! Plain controls. Each boxes what it is given, so that its code is in the download only once.
+//! Plain controls.
 
 use web_sys::{Event, HtmlInputElement, KeyboardEvent, MouseEvent, PointerEvent};
 
 use crate::dom::*;
-
-type Source<T> = Box<dyn Fn() -> T + Send + Sync>;
 
 pub fn button(label: &str, press: impl Fn() + 'static) -> View {
     el("button").text(label).on_click(press)
@@ -105,15 +103,6 @@ pub fn select(
     chosen: impl Fn() -> String + Send + Sync + 'static,
     choose: impl Fn(String) + 'static,
 ) -> View {
-    any_select(name, Box::new(options), Box::new(chosen), Box::new(choose))
-}
-
-fn any_select(
-    name: &str,
-    options: Source<Vec<String>>,
-    chosen: Source<String>,
-    choose: Box<dyn Fn(String)>,
-) -> View {
     // A choice that is turned down must not stay showing.
     let asked = Trigger::new();
     let (options, chosen) = (Watch::new(options), Watch::new(chosen));
@@ -175,10 +164,6 @@ pub fn field(
     text: impl Fn() -> String + Send + Sync + 'static,
     enter: impl Fn(String) + 'static,
 ) -> View {
-    any_field(name, Box::new(text), Box::new(enter))
-}
-
-fn any_field(name: &str, text: Source<String>, enter: Box<dyn Fn(String)>) -> View {
     let text = Watch::new(text);
     code_entry("input", name)
         .live_prop("value", move || text.get().into())
@@ -203,10 +188,6 @@ pub fn checkbox(
     is_on: impl Fn() -> bool + 'static,
     switch: impl Fn(bool) + 'static,
 ) -> View {
-    any_checkbox(label, Box::new(is_on), Box::new(switch))
-}
-
-fn any_checkbox(label: &str, is_on: Box<dyn Fn() -> bool>, switch: Box<dyn Fn(bool)>) -> View {
     let input = el("input").attr("type", "checkbox").live_prop("checked", move || is_on().into());
     let state: HtmlInputElement = input.cast();
     let input = input.on("change", move |_: &Event| switch(state.checked()));

@@ -78,8 +78,8 @@ impl Timeline {
             }
             None => Pose::first(thing),
         };
-        let mut poses = BTreeMap::new();
-        poses.extend(scene.things.iter_mut().enumerate().map(|(i, t)| (t.key, (i, pose(t)))));
+        let poses =
+            scene.things.iter_mut().enumerate().map(|(i, t)| (t.key, (i, pose(t)))).collect();
         if self.frames.len() == KEPT {
             self.frames.pop_front();
         }

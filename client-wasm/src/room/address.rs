@@ -1,7 +1,5 @@
 //! A room's code, and the addresses that it gives.
 
-use gloo_net::http::Request;
-
 use crate::browser;
 
 /// The server judges whether a code is valid, and says why not.
@@ -11,15 +9,15 @@ pub struct Room {
 }
 
 impl Room {
-    /// Codes go in upper case, because a proxy may choose a server by the text as sent.
-    pub fn new(code: &str) -> Option<Self> {
-        let code = code.trim().to_ascii_uppercase();
-        (!code.is_empty()).then_some(Self { code })
+    /// Codes go in upper case, because a proxy may choose a server by the text as sent. Only ASCII
+    /// is changed, so that no other letter becomes part of a valid code.
+    pub fn new(code: &str) -> Self {
+        Self { code: code.trim().to_ascii_uppercase() }
     }
 
     /// The room that the page's address names.
-    pub fn from_address() -> Option<Self> {
-        Self::new(&browser::query("room")?)
+    pub fn from_address() -> Self {
+        Self::new(&browser::query("room").unwrap_or_default())
     }
 
     pub fn code(&self) -> &str {
@@ -46,13 +44,4 @@ impl Room {
         }
         url.href()
     }
-}
-
-/// False only if a static host answers. Bad Wi-Fi, or a proxy whose server is restarting, must not
-/// leave a student playing alone with bots.
-pub async fn finds_server() -> bool {
-    let answer = Request::get("healthz").send().await.ok();
-    let Some(response) = answer.filter(|response| response.status() < 500) else { return true };
-    // A static host may answer any address with a page, so the words count too.
-    response.ok() && response.text().await.is_ok_and(|text| text.trim() == "ok")
 }

@@ -5,7 +5,7 @@ mod poll;
 mod socket;
 mod status;
 
-pub use address::{Room, finds_server};
+pub use address::Room;
 pub use poll::{question, tally};
 pub use socket::{Socket, SocketEvent};
 pub use status::{Status, status_notice};

@@ -72,6 +72,19 @@ mod with_the_client {
         assert!(*declined.body() == plain);
     }
 
+    /// Only a debug build's modules hold their functions' names.
+    #[cfg(debug_assertions)]
+    #[test]
+    fn the_players_module_has_no_lab_presenter_or_scenario_reader() {
+        let server = Replab::start();
+        let [lab, player] = ["lab_bg.wasm", "player_bg.wasm"]
+            .map(|name| String::from_utf8_lossy(server.get(name, &[]).body()).into_owned());
+        for code in ["client_wasm::lab::", "client_wasm::classroom::", "toml_parser::"] {
+            assert!(lab.contains(code), "the Lab's module has no {code}");
+            assert!(!player.contains(code), "the player's module has {code}");
+        }
+    }
+
     #[test]
     fn a_cached_file_is_checked_each_time_but_not_sent_again() {
         let server = Replab::start();

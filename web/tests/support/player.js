@@ -32,7 +32,7 @@ function reportWhatIsBlocked() {
 }
 
 /** Opens a tab, which must throw no error and have nothing blocked. `prepare` gets it before it loads. */
-export async function open(t, address, { prepare, ...options } = {}) {
+export async function open(t, address, { prepare, waitUntil, ...options } = {}) {
   // Small, because every pixel is drawn in software.
   const page = await browser.newPage({ viewport: { width: 520, height: 560 }, ...options });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -45,7 +45,7 @@ export async function open(t, address, { prepare, ...options } = {}) {
   await page.addInitScript(installRig);
   await page.addInitScript(reportWhatIsBlocked);
   await prepare?.(page);
-  await page.goto(address);
+  await page.goto(address, { waitUntil });
   return page;
 }
 

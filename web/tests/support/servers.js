@@ -22,7 +22,9 @@ export async function serve(t, level) {
 /** The same with more options, for a test that stops it or reads its log. */
 export async function startServer(t, level, more = []) {
   const options = level ? ["--level", beside(`../levels/${level}.toml`)] : [];
-  const server = spawn(REPLAB, ["serve", "--port", "0", ...options, ...more], { env });
+  const server = spawn(REPLAB, ["serve", ...options, ...more], {
+    env: { ...env, REPLAB_PORT: "0" },
+  });
   const stop = () => server.kill() && once(server, "close");
   t.after(() => server.kill());
   let errors = "";
@@ -87,7 +89,42 @@ export async function network(t, server, delayMs = 0) {
   return { address: await listen(t, proxy), cut, mend, reroute };
 }
 
-async function listen(t, server) {
+/**
+ * A network that carries only so many bytes from the server, over all connections together, until
+ * `allow` gives it more. `carried` counts them, headers included.
+ */
+export async function meteredNetwork(t, server, allowance = Infinity) {
+  let carried = 0;
+  const queue = [];
+  const flush = () => {
+    while (queue.length > 0 && carried < allowance) {
+      const [page, bytes] = queue.shift();
+      const part = bytes.subarray(0, allowance - carried);
+      if (part.length < bytes.length) queue.unshift([page, bytes.subarray(part.length)]);
+      carried += part.length;
+      page.write(part);
+    }
+  };
+  const proxy = net.createServer((page) => {
+    const far = net.connect({ host: "127.0.0.1", port: new URL(server).port });
+    page.pipe(far);
+    far.on("data", (bytes) => {
+      queue.push([page, bytes]);
+      flush();
+    });
+    for (const socket of [page, far]) {
+      socket.on("error", () => page.destroy());
+      t.after(() => socket.destroy());
+    }
+  });
+  const allow = (total) => {
+    allowance = total;
+    flush();
+  };
+  return { address: await listen(t, proxy), allow, carried: () => carried };
+}
+
+export async function listen(t, server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
   return `http://127.0.0.1:${server.address().port}/`;

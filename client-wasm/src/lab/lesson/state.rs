@@ -94,14 +94,14 @@ impl LessonState {
                 work.set(text);
             }
         });
-        self.save(Item::Work, Box::new(move || work.get()));
-        self.save(Item::Guess, Box::new(move || self.guess.get().map(|guess| guess.to_string())));
-        self.save(Item::Done, Box::new(move || self.is_done.get().then(|| "true".into())));
-        self.save(Item::TypedScript, Box::new(move || lab_state.script_tab.unapplied.get()));
-        self.save(Item::TypedScenario, Box::new(move || lab_state.unapplied.get()));
+        self.save(Item::Work, move || work.get());
+        self.save(Item::Guess, move || self.guess.get().map(|guess| guess.to_string()));
+        self.save(Item::Done, move || self.is_done.get().then(|| "true".into()));
+        self.save(Item::TypedScript, move || lab_state.script_tab.unapplied.get());
+        self.save(Item::TypedScenario, move || lab_state.unapplied.get());
     }
 
-    fn save(self, item: Item, text: Box<dyn Fn() -> Option<String>>) {
+    fn save(self, item: Item, text: impl Fn() -> Option<String> + 'static) {
         effect(move || {
             if !self.storage.write(item, text().as_deref()) {
                 let advice = "The browser has no room to keep your work. Save it from Share.";

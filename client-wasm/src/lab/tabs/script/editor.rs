@@ -132,7 +132,7 @@ fn gutter(state: LabState, page: Page) -> View {
     let mark = move |machine: &Option<Machine>| match *machine {
         Some(on) => {
             let initial = state.peek(|lab| lab.run().name(on).chars().take(1).collect::<String>());
-            span("ran", state.style(on), initial.to_ascii_uppercase())
+            span("ran", state.style(on), initial.to_uppercase())
         }
         None => span("", String::new(), String::new()),
     };

@@ -1,0 +1,58 @@
+// Joins a wasm module to the canvas. The module has two sets of JavaScript glue, wasm-bindgen's and
+// miniquad's (gl.js), and each expects to be the one that loads it.
+
+export const surface = /** @type {HTMLCanvasElement} */ (document.getElementById("glcanvas"));
+
+/** Finer than this costs a phone a great deal, and cannot be seen. */
+const MOST_PIXELS_PER_CSS_PIXEL = 2;
+
+/**
+ * Makes the module ready to call. gl.js must have run.
+ * @param {Bindings} bindings
+ * @param {ArrayBuffer} bytes
+ */
+export async function startModule(bindings, bytes) {
+  shareWindow();
+  wasm_exports = await instantiate(bindings.default, bytes);
+  wasm_memory = wasm_exports.memory;
+}
+
+/**
+ * Loads the module through wasm-bindgen, with miniquad's imports added.
+ * @param {Bindings["default"]} init
+ * @param {ArrayBuffer} bytes
+ */
+async function instantiate(init, bytes) {
+  const original = WebAssembly.instantiate;
+  /** @type {(bytes: BufferSource, imports: WebAssembly.Imports) => unknown} */
+  const withMiniquad = (bytes, imports) => original(bytes, { ...imports, env: importObject.env });
+  Object.assign(WebAssembly, { instantiate: withMiniquad });
+  try {
+    return await init({ module_or_path: bytes });
+  } finally {
+    WebAssembly.instantiate = original;
+  }
+}
+
+/** Keeps the canvas's pixels in step with its size on the page. */
+function fit() {
+  const density = Math.min(devicePixelRatio, MOST_PIXELS_PER_CSS_PIXEL);
+  const bounds = surface.getBoundingClientRect();
+  const [width, height] = [Math.round(bounds.width * density), Math.round(bounds.height * density)];
+  if (width === surface.width && height === surface.height) return;
+  Object.assign(surface, { width, height });
+  wasm_exports.resize(width, height);
+  // Resizing wiped the canvas.
+  wasm_exports.frame();
+}
+
+/** miniquad takes the window for its own when it opens. This hands it back to the page. */
+function shareWindow() {
+  const { run_animation_loop } = importObject.env;
+  importObject.env.run_animation_loop = (blocking) => {
+    run_animation_loop(blocking);
+    Object.assign(window, { onresize: fit, ondrop: null, ondragover: null });
+    document.addEventListener("paste", (event) => event.stopPropagation());
+    new ResizeObserver(fit).observe(surface);
+  };
+}

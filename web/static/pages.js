@@ -1,0 +1,65 @@
+// Which page an address leads to, and what that page needs.
+//
+// There are two wasm modules. "player" holds only the page of a player in a room, because a whole
+// classroom of phones downloads it at once. "lab" holds every other page, so that moving between
+// them downloads no second engine.
+
+/**
+ * @typedef {object} Entry
+ * @property {"lab" | "player"} module
+ * @property {EntryName} open The module's function that opens the page.
+ *
+ * @typedef {object} Page
+ * @property {string[]} sheets The style sheets that it needs beyond those in index.html.
+ * @property {string[]} skeleton Names of templates in index.html. Each goes inside the one before.
+ * @property {Entry} entry
+ * @property {Entry} [entryWithNoServer] For a page that needs a server, when there is none.
+ */
+
+/** @returns {Page} */
+export function requestedPage() {
+  const query = new URLSearchParams(location.search);
+  const hasRoom = Boolean(query.get("room")?.trim());
+  if (query.has("present")) {
+    const page = { sheets: ["arena.css", "poll.css", "class.css"], skeleton: [] };
+    if (hasRoom) return { ...page, entry: { module: "lab", open: "open_presenter" } };
+    return {
+      ...page,
+      entry: { module: "lab", open: "open_classroom_start" },
+      entryWithNoServer: { module: "lab", open: "open_classroom_unavailable" },
+    };
+  }
+  if (hasRoom) {
+    return {
+      sheets: ["arena.css", "poll.css"],
+      skeleton: ["arena"],
+      entry: { module: "player", open: "open_player" },
+      entryWithNoServer: { module: "lab", open: "open_practice" },
+    };
+  }
+  if (query.has("lesson") || query.has("lessons")) {
+    return {
+      sheets: ["lesson.css"],
+      skeleton: query.has("lesson") ? ["lesson", "lab"] : [],
+      entry: { module: "lab", open: "open_lessons" },
+    };
+  }
+  return { sheets: [], skeleton: ["lab"], entry: { module: "lab", open: "open_lab" } };
+}
+
+/**
+ * Bad Wi-Fi, or a proxy whose server is restarting, must not leave a student playing alone with
+ * bots. So a failed request counts as a server, except under trunk: its proxy fails like that
+ * whenever no server is running.
+ * @param {Promise<boolean>} isUnderTrunk
+ */
+export async function findsServer(isUnderTrunk) {
+  try {
+    const response = await fetch("healthz");
+    if (response.status >= 500) return !(await isUnderTrunk);
+    // A static host may answer any address with a page, so the words count too.
+    return response.ok && (await response.text()).trim() === "ok";
+  } catch {
+    return true;
+  }
+}
