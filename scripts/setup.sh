@@ -9,6 +9,7 @@ WASM=wasm32-unknown-unknown
 # The server's build script looks here too.
 TOOLCHAIN=${XDG_CACHE_HOME:-$HOME/.cache}/replab/toolchain
 TOOLCHAIN_VERSION=1.96.0
+TRUNK_FOLDER=${XDG_CACHE_HOME:-$HOME/.cache}/replab/trunk
 TRUNK_VERSION=0.21.14
 OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 
@@ -52,10 +53,15 @@ need_rust() {
 
 need_trunk() {
   # Last on PATH, so that the cached trunk does not bring its Rust along.
-  export PATH=$PATH:$TOOLCHAIN/bin
+  export PATH=$PATH:$TOOLCHAIN/bin:$TRUNK_FOLDER/bin
   have trunk && return
+  if have micromamba; then
+    say "Installing trunk $TRUNK_VERSION in $TRUNK_FOLDER"
+    micromamba create --yes --quiet --prefix "$TRUNK_FOLDER" --channel conda-forge \
+      "trunk=$TRUNK_VERSION" >&2 && return
+  fi
   say "Installing trunk with cargo, which takes some minutes"
-  cargo install --locked "trunk@$TRUNK_VERSION"
+  cargo install --locked --root "$TRUNK_FOLDER" "trunk@$TRUNK_VERSION"
 }
 
 apt_install() {
