@@ -75,11 +75,13 @@ mod with_the_client {
     /// Only a debug build's modules hold their functions' names.
     #[cfg(debug_assertions)]
     #[test]
-    fn the_players_module_has_no_lab_presenter_or_scenario_reader() {
+    fn the_players_module_has_no_lab_presenter_scenario_reader_or_compiler() {
         let server = Replab::start();
         let [lab, player] = ["lab_bg.wasm", "player_bg.wasm"]
             .map(|name| String::from_utf8_lossy(server.get(name, &[]).body()).into_owned());
-        for code in ["client_wasm::lab::", "client_wasm::classroom::", "toml_parser::"] {
+        for code in
+            ["client_wasm::lab::", "client_wasm::classroom::", "toml_parser::", "::checker::"]
+        {
             assert!(lab.contains(code), "the Lab's module has no {code}");
             assert!(!player.contains(code), "the player's module has {code}");
         }
