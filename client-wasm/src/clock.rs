@@ -1,6 +1,6 @@
 //! Turns frames, which come when they like, into ticks, which come thirty times a second.
 
-use replab_shared::TICKS_PER_SECOND;
+use replab_engine::TICKS_PER_SECOND;
 
 /// Time beyond this between two frames is skipped. Catching up would delay the next frame too.
 const MOST_TICKS_A_FRAME: f64 = 10.0;

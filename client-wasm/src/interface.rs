@@ -1,8 +1,8 @@
 //! `window.replab`, through which tests and embedding pages look at the game.
 
 use js_sys::{Object, Reflect};
-use replab_shared::Scenario;
-use replab_shared::lab::Report;
+use replab_lab::Report;
+use replab_scenario::Scenario;
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;

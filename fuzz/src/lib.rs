@@ -4,8 +4,11 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use replab_shared::lab::{EXAMPLE_SCRIPT, starters};
-use replab_shared::{Bot, Client, ConnectionId, Scenario, Server};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Bot, Client, Server};
+use replab_engine::ConnectionId;
+use replab_lab::{EXAMPLE_SCRIPT, starters};
+use replab_scenario::Scenario;
 
 const PLAYERS: u64 = 4;
 const TICKS: usize = 400;
@@ -35,8 +38,8 @@ pub fn scripted_arena() -> String {
 }
 
 pub fn record() -> Recording {
-    let mut server = Server::new(Scenario::parse(&scripted_arena()).unwrap().level(), 0);
-    let join = |seed| (server.connect(), Client::new("Bot"), Bot::new(seed));
+    let mut server = Server::new(&Scenario::parse(&scripted_arena()).unwrap().level, 0);
+    let join = |seed| (server.connect(), replab_script::client("Bot"), Bot::new(seed));
     let mut players: Vec<_> = (0..PLAYERS).map(join).collect();
     let watched = players[0].0;
     let mut recording = Recording::default();
@@ -44,7 +47,7 @@ pub fn record() -> Recording {
         let is_kept = tick < 4 || tick % 7 == 0;
         for (id, client, bot) in &mut players {
             if tick % 16 == 0 {
-                client.toggle_flashlight();
+                client.press(TOGGLE, ());
             }
             let controls = bot.play(client);
             client.tick(Some(controls)).unwrap();

@@ -49,12 +49,18 @@ pub fn build(toolchain: &Toolchain, root: &Path, out: &Path, site: &mut Site) ->
 fn watch_sources(root: &Path) -> Result<()> {
     watch(&root.join("Cargo.toml"));
     watch(&root.join("Cargo.lock"));
-    for package in ["client-wasm", "shared"] {
-        for entry in fs::read_dir(root.join(package))? {
-            let path = entry?.path();
-            if !["benches", "examples", "tests"].iter().any(|unused| path.ends_with(unused)) {
-                watch(&path);
-            }
+    watch_crate(&root.join("client-wasm"))?;
+    watch_crate(&root.join("shared"))
+}
+
+/// Also watches the crates inside it.
+fn watch_crate(folder: &Path) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.join("Cargo.toml").exists() {
+            watch_crate(&path)?;
+        } else if !["benches", "examples", "tests"].iter().any(|unused| path.ends_with(unused)) {
+            watch(&path);
         }
     }
     Ok(())

@@ -4,8 +4,8 @@
 use std::fmt;
 
 use axum::extract::ws::{CloseFrame, close_code};
-use replab_shared::Disconnect;
-use replab_shared::room::Ending;
+use replab_engine::Disconnect;
+use replab_room::Ending;
 
 use crate::limits;
 

@@ -1,6 +1,6 @@
 //! Every limit that the server sets, as `docs/hosting.md` states them.
 //! None goes by address, because a whole classroom may share one. A room's own are in
-//! `replab_shared::room`.
+//! `replab_room`.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -13,7 +13,7 @@ pub const ROOM_CODE_LENGTH: usize = 24;
 /// The secret with which a page comes back to its pawn.
 pub const KEY_BYTES: RangeInclusive<usize> = 16..=64;
 
-pub const PACKET_BYTES: usize = replab_shared::MAX_CLIENT_PACKET;
+pub const PACKET_BYTES: usize = replab_engine::MAX_CLIENT_PACKET;
 /// Four times what a client sends.
 pub const MESSAGES_PER_SECOND: u32 = 120;
 /// A link that stalls for just under `SILENCE` delivers 600 messages at once.
@@ -38,6 +38,8 @@ pub const CLOSE_HANDSHAKE: Duration = Duration::from_secs(2);
 pub const ROOM_INBOX: usize = 1024;
 /// Packets waiting for a socket. When it is full, packets are lost: the engine sends again.
 pub const PLAYER_OUTBOX: usize = 8;
+/// The same for a level's pieces, which come up to 64 at once, and do not go stale as updates do.
+pub const JOINER_OUTBOX: usize = 128;
 /// Bytes that the system has not yet taken from a socket: a packet, and any answers to pings.
 pub const WRITE_BUFFER_BYTES: usize = 1024 * 1024;
 /// Requests for a new classroom are throttled. At this pace, drawing a given code takes months.

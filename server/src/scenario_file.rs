@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, str};
 
-use replab_shared::script::MAX_SOURCE_BYTES;
-use replab_shared::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
+use replab_scenario::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
+use replab_script::MAX_SOURCE_BYTES;
 
 /// Shown as `file:line: cause`, which editors and terminals can follow.
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use replab_shared::TICKS_PER_SECOND;
+use replab_engine::TICKS_PER_SECOND;
 use tokio::time::{Interval, MissedTickBehavior};
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);

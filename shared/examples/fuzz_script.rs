@@ -5,15 +5,17 @@
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use replab_shared::lab::{Kind, Run};
-use replab_shared::{Disconnect, Scenario, script};
+use replab_engine::Disconnect;
+use replab_lab::{Kind, Run};
+use replab_scenario::Scenario;
+use replab_script as script;
 
 const SAMPLES: [&str; 5] = [
-    replab_shared::lab::EXAMPLE_SCRIPT,
-    include_str!("../tests/script/samples/relay.uc"),
-    include_str!("../tests/script/samples/actress.uc"),
-    include_str!("../tests/script/samples/extremes.uc"),
-    include_str!("../tests/script/samples/family.uc"),
+    replab_lab::EXAMPLE_SCRIPT,
+    include_str!("../script/samples/relay.uc"),
+    include_str!("../script/samples/actress.uc"),
+    include_str!("../script/samples/extremes.uc"),
+    include_str!("../script/samples/family.uc"),
 ];
 const WORDS: &str = "( ) { } [ ] ; , . ? : = == ++ $ @ - * / % ** << && ! \" ' ` /* # “ é \\ 0 -1 \
     255 1e38 0x7fffffff None Self Super default class Owner Location Weapon Inventory Health \
@@ -65,7 +67,7 @@ fn game(source: &str) -> Option<Scenario> {
         Scenario::parse_with_files(&format!("script = 'It.uc'\n{rest}"), &|_| Ok(source.into()))
             .ok()
     };
-    let class = script::outline(parse("")?.level()).pop()?;
+    let class = script::outline(&parse("")?.level).pop()?;
     let mut text =
         format!("actor = [{{ name = 'It', class = '{}', owner = 'B', Tag = 'it' }}]\n", class.name);
     let (pawn, target) = if class.is_pawn { (&*class.name, "A") } else { ("Pawn", "It") };

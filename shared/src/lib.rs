@@ -1,4 +1,4 @@
-//! Replab's replication engine and game. It has no I/O, clock or global state.
+//! Replab's arena, with its replication and weapons. It has no I/O, clock or global state.
 //!
 //! A machine is a value. A [`Server`] and a [`Client`] take bytes and ticks in and give bytes out,
 //! so a socket, a simulated link or a plain loop can join them:
@@ -21,39 +21,16 @@
 //! # Ok::<(), replab_shared::Disconnect>(())
 //! ```
 //!
-//! What these docs show keeps working in later releases. What they hide is there for Replab's own
-//! page and tools, and changes with them.
+//! Everything here keeps working in later releases. It is a thin front for the crates in the folders
+//! beside this one, which do the work. To write a game of your own, use `replab-engine`.
 
-mod bot;
-mod client;
-mod disconnect;
-mod drone;
-mod engine;
-mod game;
-#[doc(hidden)]
-pub mod lab;
-mod net;
-#[doc(hidden)]
-pub mod probe;
-#[doc(hidden)]
-pub mod room;
+#![warn(missing_docs)]
+
+mod machines;
 mod scenario;
-#[doc(hidden)]
-pub mod script;
-mod server;
-#[doc(hidden)]
-pub mod view;
-mod wire;
 
-pub use bot::Bot;
-pub use client::{Client, Command, Controls};
-pub use disconnect::Disconnect;
-#[doc(hidden)]
-pub use drone::Drone;
-pub use engine::TICKS_PER_SECOND;
-pub use engine::level::Level;
-#[doc(hidden)]
-pub use scenario::{Choice, LESSONS, Lesson, Stop, Task};
-pub use scenario::{MAX_SCENARIO_BYTES, Scenario, ScenarioError};
-pub use server::{ConnectionId, Server};
-pub use wire::MAX_CLIENT_PACKET;
+pub use machines::{Bot, Client, Server};
+pub use replab_arena::{Command, Controls};
+pub use replab_engine::{ConnectionId, Disconnect, MAX_CLIENT_PACKET, TICKS_PER_SECOND};
+pub use replab_scenario::MAX_SCENARIO_BYTES;
+pub use scenario::{Level, Scenario, ScenarioError};

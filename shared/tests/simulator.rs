@@ -8,8 +8,8 @@ use std::fmt::Write;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use replab_shared::Scenario;
-use replab_shared::lab::{Kind, Run};
+use replab_lab::{Kind, Run};
+use replab_scenario::Scenario;
 use serde_json::Value;
 
 const CLIENTS: [&str; 4] = ["A", "B", "C", "D"];

@@ -6,9 +6,11 @@
 mod room;
 
 use cpu_time::ProcessTime;
-use replab_shared::{Client, ConnectionId, Server};
-use room::{Assignment, Cast};
+use replab_arena::{Client, Server};
+use replab_engine::ConnectionId;
 use workload::*;
+
+use room::{Assignment, Objects};
 
 #[derive(Clone, Copy)]
 struct Setting {
@@ -64,14 +66,14 @@ fn record(
     load: &mut Workload,
     server: &mut Server,
     clients: &mut [(ConnectionId, Client)],
-    cast: &Cast,
+    objects: &Objects,
 ) -> (Vec<Tick>, usize) {
     let [warm_up, _, all_ticks] = setting.ticks();
     let (mut ticks, mut total) = (vec![Tick::default(); all_ticks + 11], 0);
     let mut chance = Rng(1);
     let mut arrives = || !setting.has_bad_links || chance.below(20) > 0;
     for now in 0..all_ticks {
-        ticks[now].assignments = cast.step(load);
+        ticks[now].assignments = objects.step(load);
         let sent = serve(server, &ticks[now]);
         total += if now < warm_up { 0 } else { sent };
         assert_eq!(server.ended().count(), 0, "the server ended a connection");
@@ -89,7 +91,7 @@ fn record(
         }
         if !setting.has_bad_links {
             assert_eq!(
-                cast.checksum(&clients[0].1),
+                objects.checksum(&clients[0].1),
                 load.checksum(),
                 "the client differs at tick {now}"
             );
@@ -99,12 +101,12 @@ fn record(
 }
 
 /// The size of a joiner's first update. Unlike a peer's joiner, it gets a pawn and weapons too.
-fn join(server: &mut Server, load: &Workload, cast: &Cast) -> usize {
+fn join(server: &mut Server, load: &Workload, objects: &Objects) -> usize {
     let viewpoint = &load.pawns[0];
-    let id = server.connect_at(viewpoint.x.into(), viewpoint.y.into());
+    let id = room::connect(server, viewpoint);
     let mut joiner = [(id, room::new_client())];
     room::exchange(server, &mut joiner);
-    assert_eq!(cast.checksum(&joiner[0].1), load.checksum(), "the joiner differs");
+    assert_eq!(objects.checksum(&joiner[0].1), load.checksum(), "the joiner differs");
     let after_welcome = server.outgoing().filter(|(to, _)| *to == id).skip(1);
     after_welcome.map(|(_, packet)| packet.len()).sum()
 }
@@ -112,16 +114,16 @@ fn join(server: &mut Server, load: &Workload, cast: &Cast) -> usize {
 fn measure(setting: Setting) {
     let [warm_up, run_ticks, all_ticks] = setting.ticks();
     let mut load = Workload::new(setting.case);
-    let (mut server, mut clients, cast) = room::open(&load);
-    assert_eq!(cast.checksum(&clients[0].1), load.checksum(), "the client differs at the start");
+    let (mut server, mut clients, objects) = room::open(&load);
+    assert_eq!(objects.checksum(&clients[0].1), load.checksum(), "the client differs at the start");
     let mut timed = server.clone();
-    let (ticks, bytes) = record(setting, &mut load, &mut server, &mut clients, &cast);
-    let join_bytes = join(&mut server, &load, &cast);
+    let (ticks, bytes) = record(setting, &mut load, &mut server, &mut clients, &objects);
+    let join_bytes = join(&mut server, &load, &objects);
     // Over bad links the client is only bound to agree once its losses have been made good.
     for _ in 0..5 {
         room::exchange(&mut server, &mut clients[..1]);
     }
-    let checksum = cast.checksum(&clients[0].1);
+    let checksum = objects.checksum(&clients[0].1);
     assert_eq!(checksum, load.checksum(), "the client differs at the end");
     drop((server, clients));
 

@@ -1,6 +1,6 @@
 //! The presenter's question on a student's page.
 
-use replab_shared::room::{Outcome, PollReport, Request};
+use replab_room::{Outcome, PollReport, Request};
 
 use super::page::Session;
 use crate::dom::*;
@@ -10,7 +10,7 @@ use crate::room::{question, tally};
 pub fn ballot(session: Session) -> View {
     // The count of voters is left out, or each vote would remake every phone's buttons.
     let poll = Watch::new(move || {
-        let poll = session.standing.read().poll.clone()?;
+        let poll = session.player_status.read().poll.clone()?;
         Some(PollReport { voters: if poll.outcome.is_some() { poll.voters } else { 0 }, ..poll })
     });
     live(move || {
@@ -32,7 +32,7 @@ pub fn ballot(session: Session) -> View {
 }
 
 fn sheet(session: Session, poll: &PollReport, hide: impl Fn() + 'static) -> View {
-    let vote = Watch::new(move || session.standing.read().vote);
+    let vote = Watch::new(move || session.player_status.read().vote);
     let (body, foot) = match &poll.outcome {
         Some(outcome) => (tally(poll, outcome, vote.get()), lesson_link(outcome)),
         None => {

@@ -1,7 +1,7 @@
 //! The player's client and its connection to a server, which is online or inside the tab.
 
-use replab_shared::room::Request;
-use replab_shared::view::Scene;
+use replab_arena::view::Scene;
+use replab_room::Request;
 
 use crate::input::Intent;
 use crate::room::Status;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use macroquad::math::Vec2;
-use replab_shared::TICKS_PER_SECOND;
+use replab_engine::TICKS_PER_SECOND;
 
 use super::connection::Connection;
 use super::hud::Hud;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use replab_shared::view::{Scene, Shape, WeaponSlot};
+use replab_arena::view::{Scene, Shape, WeaponSlot};
 
 use crate::panels::Score;
 use crate::room::Status;

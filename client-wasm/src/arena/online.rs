@@ -3,10 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use replab_shared::lab::Rules;
-use replab_shared::room::{Message, Notice, Request, Standing};
-use replab_shared::view::Scene;
-use replab_shared::{Client, Controls, Disconnect};
+use replab_arena::view::Scene;
+use replab_arena::{Client, Controls, Press};
+use replab_engine::{Disconnect, Techniques};
+use replab_room::{Message, Notice, PlayerStatus, Request, SceneReport};
 
 use super::connection::Connection;
 use super::identity;
@@ -25,21 +25,22 @@ pub struct Online {
 
 struct Player {
     client: RefCell<Client>,
-    standing: RwSignal<Standing>,
-    rules: RwSignal<Rules>,
+    player_status: RwSignal<PlayerStatus>,
+    techniques: RwSignal<Techniques>,
     last_played: Cell<f64>,
 }
 
 impl Online {
-    /// It keeps `standing` up to date, and plays by `rules`.
+    /// It keeps `player_status` up to date, and uses the `techniques`.
     pub fn join(
         room: &Room,
         build_id: &str,
-        standing: RwSignal<Standing>,
-        rules: RwSignal<Rules>,
+        player_status: RwSignal<PlayerStatus>,
+        techniques: RwSignal<Techniques>,
     ) -> Self {
-        let (client, last_played) = (RefCell::new(Client::new("")), Cell::new(browser::now()));
-        let player = Rc::new(Player { client, standing, rules, last_played });
+        let (client, last_played) =
+            (RefCell::new(replab_script::client("")), Cell::new(browser::now()));
+        let player = Rc::new(Player { client, player_status, techniques, last_played });
         let listener = Rc::clone(&player);
         let address = room.socket_address(build_id, ("key", &identity::key()));
         let socket = Socket::open(address, move |socket, event| listener.handle(socket, event));
@@ -53,12 +54,12 @@ impl Connection for Online {
         player.last_played.set(browser::now());
         if socket.is_open() && !player.is_frozen() {
             for action in intent.actions {
-                action.perform(&mut player.client.borrow_mut());
+                Press::from(action).on(&mut player.client.borrow_mut());
             }
             player.tick(socket, Some(intent.controls));
         }
         socket.tick();
-        player.client.borrow().scene()
+        Scene::of_client(&player.client.borrow())
     }
 
     fn status(&self) -> Status {
@@ -95,7 +96,7 @@ impl Player {
         match event {
             // It says hello at once, since a tab that was opened in the background has no frames.
             SocketEvent::Opened => {
-                self.client.replace(Client::new(&identity::name()));
+                self.client.replace(replab_script::client(&identity::name()));
                 self.tick(socket, None);
             }
             // Packets apply as they come, so none queue up while the tab is hidden.
@@ -106,15 +107,16 @@ impl Player {
                 }
                 self.keep_up_unwatched(socket);
             }
-            SocketEvent::Notice(Notice::Standing(standing)) => {
-                self.standing.set(standing);
+            SocketEvent::Notice(Notice::PlayerStatus(player_status)) => {
+                self.player_status.set(player_status);
                 // A hello is lost in a freeze, and can be to simulated loss.
                 if !self.client.borrow().is_playing() {
                     self.keep_up_unwatched(socket);
                 }
             }
             SocketEvent::Notice(Notice::Show { actor }) => {
-                socket.send(&Message::Request(Request::Report(self.client.borrow().sight(actor))));
+                let report = SceneReport::of_client(&self.client.borrow(), actor);
+                socket.send(&Message::Request(Request::Report(report)));
             }
             SocketEvent::Notice(_) => {}
         }
@@ -128,10 +130,7 @@ impl Player {
 
     fn tick(&self, socket: &Socket, controls: Option<Controls>) {
         let mut client = self.client.borrow_mut();
-        client.set_rules(Rules {
-            ue5: self.standing.read_untracked().ue5,
-            ..self.rules.get_untracked()
-        });
+        client.set_techniques(self.techniques.get_untracked());
         if let Err(why) = client.tick(controls) {
             refuse(socket, &why);
         } else if let Some(packet) = client.outgoing() {
@@ -140,7 +139,7 @@ impl Player {
     }
 
     fn is_frozen(&self) -> bool {
-        self.standing.read_untracked().is_frozen
+        self.player_status.read_untracked().is_frozen
     }
 }
 

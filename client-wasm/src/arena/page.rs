@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use replab_shared::Command;
-use replab_shared::lab::Rules;
-use replab_shared::room::{Request, Standing};
-use replab_shared::view::Anim;
+use replab_arena::Command;
+use replab_arena::view::Anim;
+use replab_engine::Techniques;
+use replab_room::{PlayerStatus, Request};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
@@ -40,8 +40,8 @@ type Started = (Rc<dyn Connection>, Rc<Input>);
 #[derive(Clone, Copy)]
 pub struct Session {
     pub hud: RwSignal<Hud>,
-    pub standing: RwSignal<Standing>,
-    pub rules: RwSignal<Rules>,
+    pub player_status: RwSignal<PlayerStatus>,
+    pub techniques: RwSignal<Techniques>,
     game: StoredValue<Option<Started>, LocalStorage>,
 }
 
@@ -49,8 +49,8 @@ impl Session {
     fn new() -> Self {
         Self {
             hud: RwSignal::default(),
-            standing: RwSignal::default(),
-            rules: RwSignal::default(),
+            player_status: RwSignal::default(),
+            techniques: RwSignal::default(),
             game: StoredValue::new_local(None),
         }
     }
@@ -90,7 +90,7 @@ impl Session {
 /// `build_id` names this build of the client.
 pub fn online_page(build_id: &str) -> View {
     let (room, session) = (Room::from_address(), Session::new());
-    let online = Online::join(&room, build_id, session.standing, session.rules);
+    let online = Online::join(&room, build_id, session.player_status, session.techniques);
     let settings = settings::card(session, &room);
     page(session, Rc::new(online), room_narration(session, room), settings)
 }
@@ -124,7 +124,7 @@ fn page(session: Session, connection: Rc<dyn Connection>, narration: View, setti
 }
 
 fn room_narration(session: Session, room: Room) -> View {
-    let is_classroom = Watch::new(move || session.standing.read().is_class);
+    let is_classroom = Watch::new(move || session.player_status.read().is_class);
     live(move || {
         let (kind, advice) = match is_classroom.get() {
             true => ("class", "The presenter can see your view of it, and delay your packets."),
@@ -139,19 +139,19 @@ fn room_narration(session: Session, room: Room) -> View {
 }
 
 fn machine(session: Session, pane: View) -> View {
-    let Session { hud, standing, .. } = session;
+    let Session { hud, player_status, .. } = session;
     let name = move || Some(hud.read().name.to_string()).filter(|name| !name.is_empty());
     let header = el("header")
         .child(el("h1").live_text(move || name().unwrap_or("The arena".into())))
         .child(el("p").live_text(move || summary(&hud.read())))
         .child(el("a.button.more").attr("href", "#more").text("More"));
 
-    let toast = move || match (hud.read().message.as_deref(), &*standing.read()) {
+    let toast = move || match (hud.read().message.as_deref(), &*player_status.read()) {
         (Some(message), _) => message.to_owned(),
-        (None, Standing { is_spotlit: true, .. }) => "You are in the spotlight".into(),
+        (None, PlayerStatus { is_spotlit: true, .. }) => "You are in the spotlight".into(),
         (None, _) => String::new(),
     };
-    let state = Watch::new(move || (hud.read().status.clone(), standing.read().is_frozen));
+    let state = Watch::new(move || (hud.read().status.clone(), player_status.read().is_frozen));
     let notice = move || match state.get() {
         (Status::Connected, true) => el("h2").text("The presenter has frozen the room"),
         (status, _) => status_notice(&status, move || session.rejoin()),

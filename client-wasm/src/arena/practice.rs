@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use replab_shared::view::Scene;
-use replab_shared::{Bot, Client, ConnectionId, Controls, Disconnect, Level, Server};
+use replab_arena::view::Scene;
+use replab_arena::{Bot, Client, Controls, Press, Server};
+use replab_engine::{ConnectionId, Disconnect};
 
 use super::connection::Connection;
 use crate::browser;
@@ -39,14 +40,14 @@ impl Connection for Practice {
     fn tick(&self, intent: Intent) -> Scene {
         let LocalGame { server, player, bots } = &mut *self.game.borrow_mut();
         for action in intent.actions {
-            action.perform(&mut player.client);
+            Press::from(action).on(&mut player.client);
         }
         player.play(intent.controls, server);
         for (bot, local) in bots.iter_mut() {
             let controls = bot.play(&mut local.client);
             local.play(controls, server);
         }
-        let scene = player.client.scene();
+        let scene = Scene::of_client(&player.client);
         server.tick();
         for local in bots.iter_mut().map(|(_, local)| local).chain([player]) {
             local.receive(server);
@@ -83,9 +84,12 @@ impl Connection for Practice {
 impl LocalGame {
     fn new(name: &str) -> Self {
         let mut rng = browser::random();
-        let mut server = Server::new(&Level::arena(), rng.u64(..));
-        let mut connect =
-            |name| LocalClient { id: server.connect(), client: Client::new(name), ended: None };
+        let mut server = Server::new(&replab_scenario::arena(), rng.u64(..));
+        let mut connect = |name| LocalClient {
+            id: server.connect(),
+            client: replab_script::client(name),
+            ended: None,
+        };
         let player = connect(name);
         let bots = BOTS.map(|name| (Bot::new(rng.u64(..)), connect(name))).into();
         Self { server, player, bots }

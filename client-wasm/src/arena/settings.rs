@@ -1,17 +1,17 @@
 //! What a player can see and change of their own link.
 
-use replab_shared::room::{LinkReport, MAX_NAME_CHARS, Request};
+use replab_room::{LinkReport, MAX_NAME_CHARS, Request};
 use web_sys::{Event, HtmlElement};
 
 use super::identity;
 use super::page::Session;
 use crate::dom::*;
 use crate::panels::widgets::{amount_select, captioned, field};
-use crate::panels::{LAGS_MS, rule_switches};
+use crate::panels::{LAGS_MS, technique_switches};
 use crate::room::Room;
 
 pub fn card(session: Session, room: &Room) -> View {
-    let link = Watch::new(move || session.standing.read().link);
+    let link = Watch::new(move || session.player_status.read().link);
     let real = move || link.get().round_trip_ms.map_or("…".into(), |ms| format!("{ms} ms"));
     let given = move || match link.get() {
         LinkReport { given_lag: lag, .. } if lag.loss_percent == 0 => format!("{} ms", lag.ms),
@@ -19,7 +19,7 @@ pub fn card(session: Session, room: &Room) -> View {
     };
     let figure = |name, value: View| el("div").child(el("dt").text(name)).child(value);
     let figures = el("dl").child(figure("Real, round trip", el("dd").live_text(real))).child(when(
-        move || session.standing.read().is_class,
+        move || session.player_status.read().is_class,
         move || figure("Simulated by the presenter, one way", el("dd").live_text(given)),
     ));
     let own_lag = amount_select(
@@ -28,10 +28,11 @@ pub fn card(session: Session, room: &Room) -> View {
         move || link.get().own_lag_ms,
         move |ms| session.ask(Request::OwnLag { ms }),
     );
-    let switches = rule_switches(Watch::new(move || session.rules.get()), move |key, is_on| {
-        let mut rules = session.rules.write();
-        rules.switches().into_iter().filter(|(of, _)| *of == key).for_each(|s| *s.1 = is_on);
-    });
+    let techniques = session.techniques;
+    let switches =
+        technique_switches(Watch::new(move || techniques.get()), move |technique, is_on| {
+            techniques.set(techniques.get_untracked().with(technique, is_on));
+        });
 
     let rename = move |name: String| {
         identity::set_name(&name);

@@ -1,6 +1,6 @@
 //! The presenter's page. It is on the projector, so nothing on it is secret.
 
-use replab_shared::room::Credentials;
+use replab_room::Credentials;
 use wasm_bindgen::JsValue;
 
 use super::invitation::Invitation;

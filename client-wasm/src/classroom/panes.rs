@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use macroquad::math::{Vec2, vec2};
-use replab_shared::TICKS_PER_SECOND;
-use replab_shared::room::Watching;
-use replab_shared::view::{Scene, Shape, Thing};
+use replab_arena::view::{Scene, Shape, Thing};
+use replab_engine::TICKS_PER_SECOND;
+use replab_room::Watching;
 use web_sys::MouseEvent;
 
 use super::state::PresenterState;
@@ -95,18 +95,18 @@ pub fn start_drawing(
     ReportPane(student): ReportPane,
 ) {
     effect(move || {
-        let sights = presenter.sights.get();
-        let floor = sights.server.scene.floor;
-        let reported = sights.student.map(|sight| Scene { floor, ..sight.scene });
-        server.write_value().show(for_projector(presenter, sights.server.scene));
+        let reports = presenter.reports.get();
+        let floor = reports.server.scene.floor;
+        let reported = reports.student.map(|report| Scene { floor, ..report.scene });
+        server.write_value().show(for_projector(presenter, reports.server.scene));
         student.write_value().show(for_projector(presenter, reported.unwrap_or_default()));
     });
     interface::publish_run();
     interface::publish_machines(move || {
-        let sights = presenter.sights.get_untracked();
-        let student = untrack(|| presenter.watched()).zip(sights.student);
-        let student = student.map(|(student, sight)| (student.name, sight.actors));
-        [("server".to_owned(), sights.server.actors)].into_iter().chain(student).collect()
+        let reports = presenter.reports.get_untracked();
+        let student = untrack(|| presenter.watched()).zip(reports.student);
+        let student = student.map(|(student, report)| (student.name, report.actors));
+        [("server".to_owned(), reports.server.actors)].into_iter().chain(student).collect()
     });
 
     let (mut clock, mut last_frame) = (Clock::default(), browser::now());

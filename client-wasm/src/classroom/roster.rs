@@ -1,6 +1,6 @@
 //! Who is in the classroom, and how far each is from the server.
 
-use replab_shared::room::{LinkReport, Student, StudentId};
+use replab_room::{LinkReport, Student, StudentId};
 
 use super::state::PresenterState;
 use crate::dom::*;

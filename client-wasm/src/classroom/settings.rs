@@ -1,6 +1,6 @@
 //! What a presenter changes seldom, in a dialog.
 
-use replab_shared::room::{MAX_BOTS, Order};
+use replab_room::{MAX_BOTS, Order};
 
 use super::state::PresenterState;
 use super::{storage, vote};

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use replab_shared::room::{Message, Notice, Order, Overview, Sight, Student, StudentId, Watching};
-use replab_shared::{Level, Scenario};
+use replab_engine::Level;
+use replab_room::{Message, Notice, Order, Overview, SceneReport, Student, StudentId, Watching};
+use replab_scenario::Scenario;
 
 use super::storage::{self, SavedClassroom};
 use crate::dom::*;
@@ -11,9 +12,9 @@ use crate::room::{Room, Socket, SocketEvent, Status};
 
 /// The server's world and the watched student's, as each reported it at one moment.
 #[derive(Clone, Default)]
-pub struct Sights {
-    pub server: Sight,
-    pub student: Option<Sight>,
+pub struct Reports {
+    pub server: SceneReport,
+    pub student: Option<SceneReport>,
 }
 
 /// A handle, to be copied into whatever needs it.
@@ -24,7 +25,7 @@ pub struct PresenterState {
     pub level: StoredValue<Level>,
     pub status: RwSignal<Status>,
     pub overview: RwSignal<Overview>,
-    pub sights: RwSignal<Sights>,
+    pub reports: RwSignal<Reports>,
     pub watching: RwSignal<Watching>,
     pub hides_names: RwSignal<bool>,
     /// The lesson that was last put to the vote, as a share link has it, unless it is a stock one.
@@ -38,10 +39,10 @@ impl PresenterState {
     pub fn connect(room: &Room, classroom: SavedClassroom, build_id: &str) -> Self {
         let presenter = Self {
             classroom: RwSignal::new(classroom),
-            level: StoredValue::new(Level::arena()),
+            level: StoredValue::new(replab_scenario::arena()),
             status: RwSignal::default(),
             overview: RwSignal::default(),
-            sights: RwSignal::default(),
+            reports: RwSignal::default(),
             watching: RwSignal::default(),
             hides_names: RwSignal::default(),
             own_lesson: RwSignal::default(),
@@ -63,11 +64,13 @@ impl PresenterState {
                     self.watch(Watching::default());
                 }
             }
-            SocketEvent::Notice(Notice::Sights { server, student }) => {
+            SocketEvent::Notice(Notice::SceneReports { server, student }) => {
                 let student = student.filter(|(id, _)| Some(*id) == self.watching.get().student);
-                let student = student.and_then(|(_, packed)| Sight::unpack(&packed));
-                self.sights
-                    .set(Sights { server: Sight::unpack(&server).unwrap_or_default(), student });
+                let student = student.and_then(|(_, packed)| SceneReport::unpack(&packed));
+                self.reports.set(Reports {
+                    server: SceneReport::unpack(&server).unwrap_or_default(),
+                    student,
+                });
             }
             SocketEvent::Notice(Notice::Refused(why)) => self.notice.set(Some(why)),
             SocketEvent::Notice(_) | SocketEvent::Packet(_) => {}
@@ -78,7 +81,8 @@ impl PresenterState {
     fn open(self) {
         let level = self.classroom.read().level.clone();
         let scenario = level.as_deref().and_then(|text| Scenario::parse(text).ok());
-        self.level.set_value(scenario.map_or_else(Level::arena, |s| s.level().clone()));
+        self.level
+            .set_value(scenario.map_or_else(replab_scenario::arena, |scenario| scenario.level));
         self.order(Order::Open { level });
         self.order(Order::Watch(self.watching.get()));
     }
@@ -98,7 +102,7 @@ impl PresenterState {
 
     pub fn watch(self, watching: Watching) {
         if self.watching.get_untracked().student != watching.student {
-            self.sights.write().student = None;
+            self.reports.write().student = None;
         }
         self.watching.set(watching);
         self.order(Order::Watch(watching));

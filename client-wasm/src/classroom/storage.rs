@@ -1,8 +1,8 @@
 //! What a presenter's browser keeps. The server keeps nothing about a classroom that is not running.
 
 use gloo_net::http::Request;
-use replab_shared::Scenario;
-use replab_shared::room::{Admission, Credentials, MAX_LEVEL_BYTES};
+use replab_room::{Admission, Credentials, MAX_LEVEL_BYTES};
+use replab_scenario::Scenario;
 use serde::{Deserialize, Serialize};
 
 use crate::browser::{local_storage, session_storage};
@@ -96,5 +96,5 @@ pub fn level_title(text: &str) -> Result<String, String> {
         ));
     }
     let scenario = Scenario::parse(text).map_err(|error| error.to_string())?;
-    Ok(scenario.title().unwrap_or("Untitled").into())
+    Ok(scenario.title.as_deref().unwrap_or("Untitled").into())
 }

@@ -1,6 +1,6 @@
 //! What the presenter can do to the whole classroom.
 
-use replab_shared::room::{Lag, Order, Overview};
+use replab_room::{Lag, Order, Overview};
 
 use super::state::PresenterState;
 use super::vote;

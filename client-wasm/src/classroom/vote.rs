@@ -1,8 +1,8 @@
 //! Putting a lesson's question to the students, and then watching the answer.
 
-use replab_shared::lab::share;
-use replab_shared::room::{Order, PollReport, Question};
-use replab_shared::{LESSONS, Scenario};
+use replab_lab::share;
+use replab_room::{Order, PollReport, Question};
+use replab_scenario::{LESSONS, Scenario};
 use wasm_bindgen_futures::spawn_local;
 
 use super::state::PresenterState;

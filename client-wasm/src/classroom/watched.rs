@@ -1,7 +1,7 @@
 //! The student who is being watched: their world, their link, and where they differ from the server.
 
-use replab_shared::room::{Order, Watching};
-use replab_shared::view::{Shape, Thing};
+use replab_arena::view::{Shape, Thing};
+use replab_room::{Order, Watching};
 use serde_json::Value as Json;
 
 use super::state::PresenterState;
@@ -20,7 +20,7 @@ pub fn card(presenter: PresenterState, pane: View) -> View {
         move || student.get().map(|s| presenter.shown_name(&s.name, s.seat)).unwrap_or_default();
     let placeholder = move || match student.get() {
         Some(student) if student.is_away => "Away. Their pawn is being kept for them.".into(),
-        _ if presenter.sights.read().student.is_none() => "Waiting for their view…".into(),
+        _ if presenter.reports.read().student.is_none() => "Waiting for their view…".into(),
         _ => String::new(),
     };
     let lag = move || student.get().map(|student| student.link.given_lag).unwrap_or_default();
@@ -56,7 +56,7 @@ pub fn card(presenter: PresenterState, pane: View) -> View {
 
 pub fn comparison(presenter: PresenterState) -> View {
     let columns = Watch::new(move || {
-        let (sights, Some(student)) = (presenter.sights.read(), presenter.watched()) else {
+        let (reports, Some(student)) = (presenter.reports.read(), presenter.watched()) else {
             return Vec::new();
         };
         let column = |name, style, actors| Column {
@@ -64,11 +64,11 @@ pub fn comparison(presenter: PresenterState) -> View {
             style,
             actors: with_shown_names(presenter, actors),
         };
-        let theirs = sights.student.as_ref().map(|sight| {
+        let theirs = reports.student.as_ref().map(|report| {
             let name = presenter.shown_name(&student.name, student.seat);
-            column(name, seat_style(student.seat), &sight.actors)
+            column(name, seat_style(student.seat), &report.actors)
         });
-        let server = column("server".into(), "--seat: var(--ink)".into(), &sights.server.actors);
+        let server = column("server".into(), "--seat: var(--ink)".into(), &reports.server.actors);
         [server].into_iter().chain(theirs).collect()
     });
     let actor = Watch::new(move || {
@@ -91,7 +91,7 @@ fn actor_select(presenter: PresenterState) -> View {
             Shape::Pawn(pawn) => Some((presenter.shown_name(name, pawn.seat), Some(*key))),
             _ => Some((name.to_string(), Some(*key))),
         };
-        let things = &presenter.sights.read().server.scene.things;
+        let things = &presenter.reports.read().server.scene.things;
         [(THEIR_PAWN.to_owned(), None)]
             .into_iter()
             .chain(things.iter().filter_map(entry))

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::Anim;
-use replab_shared::{Client, Command, Controls};
+use replab_arena::view::Anim;
+use replab_arena::{Command, Controls, Press};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, EventTarget, KeyboardEvent, PointerEvent, WheelEvent};
 
@@ -32,12 +32,12 @@ pub enum Action {
     Emote(Anim),
 }
 
-impl Action {
-    pub fn perform(self, client: &mut Client) {
-        match self {
-            Self::Command(command) => client.command(command),
-            Self::Flashlight => client.toggle_flashlight(),
-            Self::Emote(anim) => client.emote(anim),
+impl From<Action> for Press {
+    fn from(action: Action) -> Self {
+        match action {
+            Action::Command(command) => command.into(),
+            Action::Flashlight => Self::flashlight(),
+            Action::Emote(anim) => Self::emote(anim),
         }
     }
 }

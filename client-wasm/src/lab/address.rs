@@ -3,8 +3,8 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
-use replab_shared::lab::share::{self, RELEASE};
-use replab_shared::lab::{FIRST_SCREEN, KEPT_TICKS};
+use replab_lab::share::{self, RELEASE};
+use replab_lab::{FIRST_SCREEN, KEPT_TICKS};
 
 use super::{LabState, lesson};
 use crate::browser::{fragment, prefers_reduced_motion, session_storage};

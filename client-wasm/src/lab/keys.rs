@@ -1,7 +1,7 @@
 //! The keys of a pane that has the focus and is not being played. They do what the pointer does.
 
 use macroquad::math::Vec2;
-use replab_shared::lab::Machine;
+use replab_lab::Machine;
 use web_sys::KeyboardEvent;
 
 use super::LabState;

@@ -1,6 +1,6 @@
 //! One machine's card: its name, its world and a footer.
 
-use replab_shared::lab::{Direction, Lab, Machine};
+use replab_lab::{Direction, Lab, Machine};
 use web_sys::HtmlElement;
 
 use super::keys::{self, ZOOM_STEP};
@@ -93,10 +93,9 @@ fn weapons(state: LabState, client: usize) -> View {
 fn summary(state: LabState) -> View {
     let summary = state.watch_throttled(move |lab: &Lab| {
         let [actors, emitters] = lab.census(Machine::Server);
-        let sent = |guest: &replab_shared::lab::Guest| {
-            lab.bytes_per_second(guest.index, Direction::Down, 1)
-        };
-        let bytes: usize = state.guests.read().iter().flat_map(sent).sum();
+        let sent =
+            |guest: &replab_lab::ClientInfo| lab.bytes_per_second(guest.index, Direction::Down, 1);
+        let bytes: usize = state.clients.read().iter().flat_map(sent).sum();
         format!("{actors} actors · {emitters} emitters · {bytes}\u{a0}B/s")
     });
     el("p.hint").live_text(move || summary.get())

@@ -1,6 +1,7 @@
 //! Playing a client in place of the scenario: by keyboard and mouse, or by walking it to a plate.
 
-use replab_shared::lab::{Errand, Hand, Machine};
+use replab_arena::Press;
+use replab_lab::{Machine, PlayerInput, WalkToPlate};
 
 use super::LabState;
 use crate::dom::*;
@@ -9,7 +10,7 @@ use crate::input::{Action, Input};
 #[derive(Default)]
 pub struct ManualPlay {
     input: Option<(usize, Input)>,
-    plate_walk: Option<Errand>,
+    plate_walk: Option<WalkToPlate>,
     /// A client that was still walking or firing when the user stopped playing it.
     to_stop: Option<usize>,
     is_busy: bool,
@@ -59,10 +60,10 @@ impl LabState {
     }
 
     /// A walk to a plate for the client being played, or else for the first client.
-    pub(super) fn plate_walk(self) -> Option<Errand> {
-        let first = || self.guests.read().iter().find(|guest| guest.is_playing).map(|g| g.index);
+    pub(super) fn plate_walk(self) -> Option<WalkToPlate> {
+        let first = || self.clients.read().iter().find(|guest| guest.is_playing).map(|g| g.index);
         let client = self.playing.get().or_else(first)?;
-        self.peek(|lab| Errand::to_plate(lab, client, &self.picked.read()))
+        self.peek(|lab| WalkToPlate::new(lab, client, &self.picked.read()))
     }
 
     pub(super) fn step_on_plate(self) {
@@ -72,10 +73,10 @@ impl LabState {
     }
 
     /// A client, and its input for the next tick.
-    pub(super) fn next_input(self) -> Option<(usize, Hand)> {
+    pub(super) fn next_input(self) -> Option<(usize, PlayerInput)> {
         let mut manual_play = self.manual_play.write_value();
         if let Some(client) = manual_play.to_stop.take() {
-            return Some((client, Hand::default()));
+            return Some((client, PlayerInput::default()));
         }
         if let Some(mut plate_walk) = manual_play.plate_walk.take() {
             let next = self.peek(|lab| plate_walk.next(lab));
@@ -86,19 +87,12 @@ impl LabState {
         let panes = self.panes.read_value();
         let aim = input.aim(|pointer| panes.way_to(self.home(*client), pointer));
         let (client, intent) = (*client, input.take(aim));
-        let mut next = Hand {
+        let next = PlayerInput {
             movement: intent.movement.into(),
             aim: Some(aim.to_degrees()),
             fire: intent.fire,
-            ..Hand::default()
+            presses: intent.actions.into_iter().map(Press::from).collect(),
         };
-        for action in intent.actions {
-            match action {
-                Action::Command(command) => next.commands.push(command),
-                Action::Flashlight => next.toggles_flashlight ^= true,
-                Action::Emote(anim) => next.emote = Some(anim),
-            }
-        }
         manual_play.is_busy = next.fire || next.movement != [0.0; 2];
         Some((client, next))
     }

@@ -1,4 +1,4 @@
-//! The Lab's page. What it shows is worked out in `replab_shared::lab`; this only draws it and passes on input.
+//! The Lab's page. What it shows is worked out in `replab_lab`; this only draws it and passes on input.
 
 mod address;
 mod keys;

@@ -1,7 +1,7 @@
 //! The Lab's layout: narration, the machines, the timeline and the tabs.
 
 use gloo_events::EventListener;
-use replab_shared::lab::{Lab, Machine};
+use replab_lab::{Lab, Machine};
 use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
@@ -21,7 +21,7 @@ pub fn page() -> View {
     }
     let state = LabState::new();
     address::follow(state);
-    let title = state.watch_throttled(|lab| lab.scenario().title().map(str::to_owned));
+    let title = state.watch_throttled(|lab| lab.scenario().title.as_deref().map(str::to_owned));
     effect(move || document().set_title(&title.get().map_or("Replab".into(), |t| t + " · Replab")));
     let heading = el("h1.unseen").live_text(move || title.get().unwrap_or("The Lab".into()));
     let start = start_classroom_link()
@@ -75,7 +75,7 @@ fn narration(state: LabState) -> View {
     el("div.narration").child(line).child(row(vec![
         when(move || story.read().entry.is_some(), move || button("Why?", why)),
         when(
-            move || is_free && state.guests.read().len() < MOST_CLIENTS,
+            move || is_free && state.clients.read().len() < MOST_CLIENTS,
             move || button("Add a latecomer", add),
         ),
         when(

@@ -1,8 +1,8 @@
 //! The machines' panes, which share one camera.
 
 use macroquad::math::{Rect, Vec2};
-use replab_shared::lab::{Lab, Machine, Run};
-use replab_shared::view::{Point, Shape, Thing};
+use replab_arena::view::{Point, Shape, Thing};
+use replab_lab::{Lab, Machine, Run};
 
 use crate::render::{Camera, Pane, Stage};
 

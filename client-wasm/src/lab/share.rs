@@ -1,9 +1,9 @@
 //! Sharing the scenario, and what was done in it, as a link or a file.
 
 use js_sys::Array;
-use replab_shared::Scenario;
-use replab_shared::lab::Lab;
-use replab_shared::lab::share::{self, SAFE_LINK_BYTES};
+use replab_lab::Lab;
+use replab_lab::share::{self, SAFE_LINK_BYTES};
+use replab_scenario::Scenario;
 use web_sys::{Blob, Url};
 
 use super::{LabState, lesson};

@@ -1,7 +1,7 @@
 //! The Lab's state, which every part of its page shares.
 
-use replab_shared::ScenarioError;
-use replab_shared::lab::{FIRST_SCREEN, Guest, Lab, Machine, PacketId};
+use replab_lab::{ClientInfo, FIRST_SCREEN, Lab, Machine, PacketId, Rule};
+use replab_scenario::ScenarioError;
 
 use super::manual_play::ManualPlay;
 use super::panes::Panes;
@@ -32,7 +32,7 @@ pub struct LabState {
     pub(super) unapplied: RwSignal<Option<String>>,
     pub(super) script_tab: ScriptTabState,
     /// The clients that have a pane, which for a host is the server's.
-    pub guests: Watch<Vec<Guest>>,
+    pub clients: Watch<Vec<ClientInfo>>,
     pub is_paused: RwSignal<bool>,
     /// True if `hold` paused the Lab, and not the user.
     is_held: StoredValue<bool>,
@@ -70,9 +70,9 @@ impl LabState {
             undos: RwSignal::default(),
             unapplied: RwSignal::default(),
             script_tab: ScriptTabState::default(),
-            guests: Watch::new(move || {
+            clients: Watch::new(move || {
                 ticked.track();
-                lab.read_value().guests().into_iter().take(MOST_CLIENTS).collect()
+                lab.read_value().clients().into_iter().take(MOST_CLIENTS).collect()
             }),
             is_paused: RwSignal::new(false),
             is_held: StoredValue::new(false),
@@ -183,15 +183,11 @@ impl LabState {
 
     /// Switches a rule for everybody from now on. A lesson's story is short and is soon over, so
     /// there it reruns with the rule switched from the start.
-    pub fn switch_rule(self, key: &str, is_on: bool) {
+    pub fn switch_rule(self, rule: Rule) {
         if self.is_lesson.get_value() {
-            return self.edit(|lab| lab.set_rule(key, is_on));
+            return self.edit(|lab| lab.set_rule(rule));
         }
-        let rules = match key {
-            "ue5" => format!("{{ engine = \"{}\" }}", if is_on { "ue5" } else { "ue3" }),
-            _ => format!("{{ {key} = {is_on} }}"),
-        };
-        self.add_step(Machine::Server, &[("rules", rules)]);
+        self.add_step(Machine::Server, &[("rules", format!("{{ {rule} }}"))]);
     }
 
     /// Does something that the Lab records as steps. A refusal is shown as a notice.
@@ -293,8 +289,8 @@ impl LabState {
 
     /// The clients with panes of their own on one side of the server.
     pub(super) fn clients_beside(self, is_left: bool) -> Vec<usize> {
-        let guests = self.guests.read();
-        let side = guests.iter().skip(usize::from(!is_left)).step_by(2);
+        let clients = self.clients.read();
+        let side = clients.iter().skip(usize::from(!is_left)).step_by(2);
         side.filter(|guest| !guest.is_host).map(|guest| guest.index).collect()
     }
 
@@ -302,12 +298,12 @@ impl LabState {
     pub fn player_at(self, machine: Machine) -> Option<usize> {
         match machine {
             Machine::Client(client) => Some(client),
-            Machine::Server => self.guests.read().iter().find(|g| g.is_host).map(|g| g.index),
+            Machine::Server => self.clients.read().iter().find(|g| g.is_host).map(|g| g.index),
         }
     }
 
-    pub fn guest(self, client: usize) -> Option<Guest> {
-        self.guests.read().iter().find(|guest| guest.index == client).cloned()
+    pub fn guest(self, client: usize) -> Option<ClientInfo> {
+        self.clients.read().iter().find(|guest| guest.index == client).cloned()
     }
 
     /// Such as "Server", "Client A" or "Host A".

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use replab_shared::lab::{Arrow, Chart, Direction, Fate, Machine, Mark, Topic};
+use replab_lab::{Arrow, Chart, Direction, Fate, Machine, Mark, Topic};
 use web_sys::PointerEvent;
 
 use super::LabState;

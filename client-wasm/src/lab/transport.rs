@@ -1,6 +1,6 @@
 //! Pausing, stepping, slowing down and scrubbing, and the clock that they control.
 
-use replab_shared::TICKS_PER_SECOND;
+use replab_engine::TICKS_PER_SECOND;
 use web_sys::{Event, HtmlInputElement};
 
 use super::LabState;

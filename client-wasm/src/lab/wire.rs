@@ -1,6 +1,6 @@
 //! The link between a client's pane and the server's, with the packets that are on it.
 
-use replab_shared::lab::{Direction, Fate, Link, Packet, Quality};
+use replab_lab::{Direction, Fate, Link, Packet, Quality};
 use web_sys::Event;
 
 use super::LabState;

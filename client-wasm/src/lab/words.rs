@@ -1,6 +1,6 @@
 //! The Lab's sentences, as elements.
 
-use replab_shared::lab::{Machine, Phrase, Word};
+use replab_lab::{Machine, Phrase, Word};
 
 use super::LabState;
 use crate::dom::*;

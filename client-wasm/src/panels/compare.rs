@@ -1,7 +1,7 @@
 //! One actor's variables on several machines, with ≠ where a client's differ from the server's.
 
-use replab_shared::Level;
-use replab_shared::lab::{Cell, Comparison, Reach, Row};
+use replab_engine::Level;
+use replab_lab::{Cell, Comparison, Reach, Row};
 use serde_json::Value as Json;
 
 use super::widgets::{column_heading, hint, row_heading};

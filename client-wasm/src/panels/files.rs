@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use replab_shared::MAX_SCENARIO_BYTES;
+use replab_scenario::MAX_SCENARIO_BYTES;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Event, File, HtmlInputElement};
 

@@ -19,6 +19,6 @@ pub use dialog::{Closer, dialog_button};
 pub use files::file_button;
 pub use legend::legend;
 pub use masthead::{masthead, start_classroom_link};
-pub use rules::{LAGS_MS, rule_item, rule_switches};
+pub use rules::{LAGS_MS, rule_item, technique_switches};
 pub use scoreboard::{Score, scoreboard};
 pub use weapon_bar::weapon_bar;

@@ -1,6 +1,7 @@
 //! The techniques that hide latency, each with a switch.
 
-use replab_shared::lab::Rules;
+use replab_arena::TECHNIQUES;
+use replab_engine::{Technique, Techniques};
 
 use super::widgets::{checkbox, hint};
 use crate::dom::*;
@@ -17,19 +18,18 @@ const WORDS: &[(&str, &str, &str)] = &[
     ("predict_weapons", "Weapon prediction", "You switch and fire without waiting."),
 ];
 
-/// List items. `switch` gets a rule's key.
-pub fn rule_switches(
-    rules: Watch<Rules>,
-    switch: impl Fn(&'static str, bool) + Copy + 'static,
+/// List items.
+pub fn technique_switches(
+    techniques: Watch<Techniques>,
+    switch: impl Fn(Technique, bool) + Copy + 'static,
 ) -> View {
-    let rule = |key: &'static str| {
+    let item = |(key, technique): (&'static str, Technique)| {
         let (_, name, meaning) =
             WORDS.iter().copied().find(|words| words.0 == key).unwrap_or((key, key, ""));
-        let is_on =
-            move || rules.get().switches().into_iter().any(|(of, is_on)| of == key && *is_on);
-        rule_item(checkbox(name, is_on, move |is_on| switch(key, is_on)), meaning)
+        let is_on = move || techniques.get().has(technique);
+        rule_item(checkbox(name, is_on, move |is_on| switch(technique, is_on)), meaning)
     };
-    group(Rules::default().switches().map(|(key, _)| rule(key)))
+    group(TECHNIQUES.map(item))
 }
 
 pub fn rule_item(switch: View, meaning: &str) -> View {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use replab_shared::view::{Scene, Shape};
+use replab_arena::view::{Scene, Shape};
 
 use super::widgets::{column_heading, row_heading, table};
 use crate::dom::*;

@@ -1,7 +1,7 @@
 //! The player's weapons. `Weapon` is filled and `PendingWeapon` is dashed, and each says which it is.
 
-use replab_shared::Command;
-use replab_shared::view::{WeaponKind, WeaponSlot, WeaponState};
+use replab_arena::Command;
+use replab_arena::view::{WeaponKind, WeaponSlot, WeaponState};
 use web_sys::Event;
 
 use super::widgets::on_tap;

@@ -1,6 +1,6 @@
 //! A pane in words, for those who cannot see it.
 
-use replab_shared::view::{Effect, Particles, Scene, Shape, Thing};
+use replab_arena::view::{Effect, Particles, Scene, Shape, Thing};
 
 use super::art::weapons::weapon_name;
 

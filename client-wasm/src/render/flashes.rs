@@ -1,8 +1,8 @@
 //! Nothing on screen flashes more than three times a second, whatever the game does. Only the
 //! picture is held back: the worlds, the trace and the tables keep every change.
 
-use replab_shared::TICKS_PER_SECOND;
-use replab_shared::view::{Shape, Thing};
+use replab_arena::view::{Shape, Thing};
+use replab_engine::TICKS_PER_SECOND;
 
 /// The least time from one flash to the next, at full speed.
 pub const FLASH_TICKS: f32 = TICKS_PER_SECOND as f32 / 3.0;

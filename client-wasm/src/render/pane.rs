@@ -1,7 +1,7 @@
 //! One machine's world, shown over one element of the page.
 
 use macroquad::math::{Rect, Vec2};
-use replab_shared::view::Scene;
+use replab_arena::view::Scene;
 use web_sys::Element;
 
 use super::art;

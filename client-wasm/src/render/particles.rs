@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use macroquad::math::Vec2;
-use replab_shared::view::{Effect, Particles, Scene, Shape, Thing};
+use replab_arena::view::{Effect, Particles, Scene, Shape, Thing};
 
 use super::art::effects::{self, Plume};
 use super::flashes::FLASH_TICKS;

@@ -4,7 +4,7 @@
 use std::f32::consts::{PI, TAU};
 
 use macroquad::math::Vec2;
-use replab_shared::view::{LOWER_TICKS, Pawn, RAISE_TICKS, Shape, Thing, WeaponState};
+use replab_arena::view::{LOWER_TICKS, Pawn, RAISE_TICKS, Shape, Thing, WeaponState};
 
 use super::flashes::FLASH_TICKS;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use macroquad::math::Vec2;
-use replab_shared::view::{Scene, Shape, Thing};
+use replab_arena::view::{Scene, Shape, Thing};
 
 use super::flashes::{FLASH_TICKS, hold_look};
 use super::pose::Pose;
@@ -127,7 +127,7 @@ impl Timeline {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use replab_shared::view::Player;
+    use replab_arena::view::Player;
 
     /// The player's pawn and somebody else's, each somewhere along the x axis.
     fn scene(own: f32, other: f32) -> Scene {

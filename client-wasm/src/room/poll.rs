@@ -1,6 +1,6 @@
 //! The presenter's question, as both the projector and the phones show it.
 
-use replab_shared::room::{Outcome, PollReport};
+use replab_room::{Outcome, PollReport};
 
 use crate::dom::*;
 use crate::panels::widgets::prose;

@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::Uint8Array;
-use replab_shared::TICKS_PER_SECOND;
-use replab_shared::room::{Message, Notice};
+use replab_engine::TICKS_PER_SECOND;
+use replab_room::{Message, Notice};
 use wasm_bindgen::JsCast;
 use web_sys::{BinaryType, CloseEvent, Event, EventTarget, MessageEvent, WebSocket};
 

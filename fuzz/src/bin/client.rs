@@ -5,8 +5,9 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
+use replab_arena::view::Scene;
+use replab_arena::{Client, Controls};
 use replab_fuzz::{Moment, inputs, record, replay, seed};
-use replab_shared::{Client, Controls};
 
 static MOMENTS: LazyLock<Vec<Moment<Client>>> = LazyLock::new(|| record().down);
 
@@ -17,5 +18,5 @@ fuzz_target!(init: seed(inputs(&MOMENTS)), |input: &[u8]| {
         client.tick(Some(Controls::new([1.0, 1.0], 45.0, true)))
     });
     // A page goes on drawing a client whose connection has ended.
-    client.scene();
+    Scene::of_client(&client);
 });

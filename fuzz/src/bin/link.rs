@@ -4,8 +4,8 @@
 
 use libfuzzer_sys::fuzz_target;
 use replab_fuzz::{scripted_arena, seed};
-use replab_shared::lab::share::{pack, unpack};
-use replab_shared::lab::{Lab, starters};
+use replab_lab::share::{pack, unpack};
+use replab_lab::{Lab, starters};
 
 fn inputs() -> impl Iterator<Item = Vec<u8>> {
     let texts = starters().into_iter().map(|(_, text)| text).chain([scripted_arena()]);

@@ -1,18 +1,19 @@
 //! The client that a bot runs: a full one, or a light one for load tests.
 
-use replab_shared::{Bot, Client, Disconnect, Drone};
+use replab_arena::LoadClient;
+use replab_shared::{Bot, Client, Disconnect};
 
 pub enum BotClient {
-    /// The same `Client` as a page runs.
+    /// The same client as a page runs.
     Full(Client, Bot),
-    Light(Drone),
+    Light(LoadClient),
 }
 
 impl BotClient {
     pub fn new(name: &str, is_light: bool) -> Self {
         let seed = fastrand::u64(..);
         if is_light {
-            Self::Light(Drone::new(name, seed))
+            Self::Light(LoadClient::new(name, seed, replab_script::link))
         } else {
             Self::Full(Client::new(name), Bot::new(seed))
         }
@@ -22,7 +23,7 @@ impl BotClient {
     pub fn receive(&mut self, packet: &[u8]) -> Result<bool, Disconnect> {
         match self {
             Self::Full(client, _) => client.receive(packet).map(|()| client.is_playing()),
-            Self::Light(drone) => drone.receive(packet).map(|()| drone.is_playing()),
+            Self::Light(client) => client.receive(packet).map(|()| client.is_playing()),
         }
     }
 
@@ -34,7 +35,7 @@ impl BotClient {
                 client.tick(Some(controls))?;
                 Ok(client.outgoing().map(Vec::from))
             }
-            Self::Light(drone) => Ok(Some(drone.tick())),
+            Self::Light(client) => Ok(Some(client.tick())),
         }
     }
 }

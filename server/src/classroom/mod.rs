@@ -12,7 +12,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
-use replab_shared::room::{Admission, Credentials};
+use replab_room::{Admission, Credentials};
 
 pub use key::Key;
 pub use lan::addresses_for_phones;

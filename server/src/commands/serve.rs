@@ -5,7 +5,6 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use replab_shared::Level;
 use tokio::net::TcpListener;
 use url::Origin;
 
@@ -41,8 +40,8 @@ pub struct Options {
 #[tokio::main]
 pub async fn run(options: Options) -> Result<()> {
     let level = match &options.level {
-        Some(file) => scenario_file::read(file)?.level().clone(),
-        None => Level::arena(),
+        Some(file) => scenario_file::read(file)?.level,
+        None => replab_scenario::arena(),
     };
     limits::allow_many_sockets();
     let stop = signals::stop_token()?;

@@ -15,7 +15,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use replab_shared::Level;
+use replab_engine::Level;
 use tokio::net::TcpListener;
 use tokio::sync::Mutex;
 use tokio::time::Interval;

@@ -1,13 +1,13 @@
 //! The channels between a socket's task and its room's task. The room's end never waits.
 
 use axum::body::Bytes;
-use replab_shared::room::{Departure, Notice, Order, Request, SocketId};
+use replab_engine::tools::is_handshake;
+use replab_room::{Departure, Notice, Order, Request, SocketId};
 use tokio::sync::{OwnedSemaphorePermit, mpsc, oneshot};
 
+use super::room::{RoomHandle, RoomMessage};
 use crate::close::Close;
 use crate::limits;
-
-use super::room::{RoomHandle, RoomMessage};
 
 #[derive(Clone)]
 pub enum Role {
@@ -64,7 +64,7 @@ pub(super) struct SocketEnd(SocketId, oneshot::Sender<Departure>, Outbox);
 
 impl RoomEnd {
     pub fn new(socket: SocketId) -> (Self, SocketEnd) {
-        let (packets, packets_out) = mpsc::channel(limits::PLAYER_OUTBOX);
+        let (packets, packets_out) = mpsc::channel(limits::JOINER_OUTBOX);
         let (notices, notices_out) = mpsc::channel(limits::PLAYER_OUTBOX);
         let (ending, ending_out) = oneshot::channel();
         let (departure_in, departure) = oneshot::channel();
@@ -74,7 +74,9 @@ impl RoomEnd {
 
     /// Returns false if the socket is so far behind that the packet is lost.
     pub fn send_packet(&self, packet: &[u8]) -> bool {
-        self.packets.try_send(Bytes::copy_from_slice(packet)).is_ok()
+        let waiting = self.packets.max_capacity() - self.packets.capacity();
+        (waiting < limits::PLAYER_OUTBOX || is_handshake(packet))
+            && self.packets.try_send(Bytes::copy_from_slice(packet)).is_ok()
     }
 
     pub fn send_notice(&self, notice: &Notice) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use futures_util::future::join_all;
-use replab_shared::Level;
+use replab_engine::Level;
 use tokio::sync::Semaphore;
 
 use super::room::{ActorCounts, RoomHandle};
@@ -106,8 +106,8 @@ mod tests {
     use std::time::Duration;
 
     use futures_util::FutureExt;
-    use replab_shared::room::MAX_MEMBERS;
-    use replab_shared::{Bot, Client};
+    use replab_arena::Bot;
+    use replab_room::MAX_MEMBERS;
 
     use super::*;
     use crate::rooms::room::RoomMessage;
@@ -115,7 +115,7 @@ mod tests {
     use crate::ticks::TICK;
 
     fn lobby() -> Arc<Lobby> {
-        Lobby::new(Level::arena(), Arc::new(Metrics::new().unwrap()))
+        Lobby::new(replab_scenario::arena(), Arc::new(Metrics::new().unwrap()))
     }
 
     async fn join(
@@ -155,7 +155,7 @@ mod tests {
             let Ok((membership, outbox)) = join(&lobby, room, Role::Plain).await else {
                 panic!("refused")
             };
-            let mut client = Client::new("Player");
+            let mut client = replab_script::client("Player");
             client.tick(None).unwrap();
             let hello = client.outgoing().unwrap().to_vec();
             assert!(membership.tell(Incoming::Packet(hello.into())).await.is_ok());
@@ -186,7 +186,7 @@ mod tests {
             let Ok((membership, outbox)) = join(&lobby, 1, Role::Plain).await else {
                 panic!("refused")
             };
-            players.push((membership, outbox, Client::new("Player"), Bot::new(seed)));
+            players.push((membership, outbox, replab_script::client("Player"), Bot::new(seed)));
         }
         let waiting = |outbox: &mut Outbox| -> Vec<_> {
             let next = || match outbox.next().now_or_never()? {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use replab_shared::Level;
-use replab_shared::room::{Post, Room, SocketId};
+use replab_engine::{ClassId, Level};
+use replab_room::{Post, Room, SocketId};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use tracing::Instrument;
@@ -177,8 +177,9 @@ impl Task {
 
     fn actor_counts(&self) -> ActorCounts {
         let mut actor_counts = ActorCounts::new();
-        for class in self.room.server().actor_classes() {
-            *actor_counts.entry(class.to_owned()).or_default() += 1;
+        let world = self.room.server().world();
+        for id in world.all(ClassId::ACTOR) {
+            *actor_counts.entry(world.class_of(*id).name.to_string()).or_default() += 1;
         }
         actor_counts
     }

@@ -1,6 +1,6 @@
 //! The room and role that a socket asks for, and the messages that the role may send.
 
-use replab_shared::room::{MAX_MESSAGE_BYTES, Message};
+use replab_room::{MAX_MESSAGE_BYTES, Message};
 use url::form_urlencoded;
 
 use crate::classroom::Key;

@@ -10,7 +10,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Extension, RawQuery, State};
 use axum::response::Response;
 use futures_util::SinkExt;
-use replab_shared::room::Departure;
+use replab_room::Departure;
 use tokio::time::{Instant, timeout};
 
 use self::join::JoinRequest;

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use futures_util::SinkExt;
-use replab_shared::{Client, Controls, Level, MAX_CLIENT_PACKET, Scenario, Server};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Controls, Server};
+use replab_engine::MAX_CLIENT_PACKET;
+use replab_scenario::Scenario;
 use serde_json::Value;
 use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
@@ -35,8 +38,8 @@ async fn a_malformed_packet_ends_its_connection() {
 #[tokio::test]
 async fn an_acknowledgement_of_what_was_never_sent_ends_its_connection() {
     // A long game elsewhere gives a well-formed packet from this connection's future.
-    let mut elsewhere = Server::new(&Level::arena(), 0);
-    let (id, mut client) = (elsewhere.connect(), Client::new("Offender"));
+    let mut elsewhere = Server::new(&replab_scenario::arena(), 0);
+    let (id, mut client) = (elsewhere.connect(), replab_script::client("Offender"));
     for tick in 0..3000 {
         elsewhere.tick();
         elsewhere.outgoing().for_each(|(_, packet)| client.receive(packet).unwrap());
@@ -86,7 +89,7 @@ async fn a_frame_that_breaks_the_websocket_protocol_ends_its_connection() {
 
 #[tokio::test]
 async fn a_flood_of_harmless_packets_ends_its_connection() {
-    let mut client = Client::new("Offender");
+    let mut client = replab_script::client("Offender");
     client.tick(None).unwrap();
     let hello = client.outgoing().unwrap();
     assert_ends_the_offender_alone("faster than", async |socket| {
@@ -114,7 +117,7 @@ async fn stale_and_duplicate_packets_are_ignored() {
     let mut player = Player::join(&server, "", "Echo").await;
     let mut watcher = Player::join(&server, "", "Watcher").await;
     for on in [true, false] {
-        player.client.toggle_flashlight();
+        player.client.press(TOGGLE, ());
         tokio::select! {
             () = watcher.play_until(|client| client.actors()["Echo"]["bFlashlightOn"] == on) => {}
             () = player.play_until(|_| false) => {}
@@ -135,8 +138,8 @@ fn x_of_runner(actors: &Value) -> f64 {
 
 /// How far an honest client gets in this many ticks, with no socket in between.
 fn honest_distance(controls: Controls, ticks: u64) -> f64 {
-    let mut server = Server::new(Scenario::parse(RUNWAY).unwrap().level(), 0);
-    let (id, mut client) = (server.connect(), Client::new("Runner"));
+    let mut server = Server::new(&Scenario::parse(RUNWAY).unwrap().level, 0);
+    let (id, mut client) = (server.connect(), replab_script::client("Runner"));
     for _ in 0..ticks {
         client.tick(Some(controls)).unwrap();
         server.receive(id, client.outgoing().unwrap());

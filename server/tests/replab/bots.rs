@@ -1,4 +1,4 @@
-use replab_shared::Client;
+use replab_arena::Client;
 use serde_json::Value;
 
 use crate::support::{Player, Process, Replab, replab, run};

@@ -1,4 +1,5 @@
 use futures_util::{SinkExt, StreamExt};
+use replab_arena::pawn::flashlight::TOGGLE;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::Message;
@@ -137,14 +138,14 @@ async fn a_page_whose_socket_broke_comes_back_to_its_pawn_and_is_told_its_real_d
     let server = Replab::start();
     let mut witness = Player::join(&server, "", "Witness").await;
     let mut phone = Player::join(&server, KEY, "Phone").await;
-    phone.client.toggle_flashlight();
+    phone.client.press(TOGGLE, ());
     phone.tick().await;
     witness.play_until(|client| client.actors()["Phone"]["bFlashlightOn"] == true).await;
     drop(phone);
 
     let mut phone = Player::join(&server, KEY, "Another name").await;
     phone.play_until(|client| client.actors()["Phone"]["bFlashlightOn"] == true).await;
-    told(&mut phone.socket, "standing", |it| it["link"]["round_trip_ms"].is_u64()).await;
+    told(&mut phone.socket, "player_status", |it| it["link"]["round_trip_ms"].is_u64()).await;
     phone.socket.0.close(None).await.unwrap();
     witness.wait_to_lose("Phone").await;
 }

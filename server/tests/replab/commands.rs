@@ -1,6 +1,6 @@
 use std::net::TcpListener;
 
-use replab_shared::MAX_SCENARIO_BYTES;
+use replab_scenario::MAX_SCENARIO_BYTES;
 
 use crate::support::{Player, Replab, replab, run, scenario_file};
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use futures_util::{SinkExt, StreamExt};
-use replab_shared::room::MAX_MESSAGE_BYTES;
-use replab_shared::{Client, MAX_CLIENT_PACKET};
+use replab_engine::MAX_CLIENT_PACKET;
+use replab_room::MAX_MESSAGE_BYTES;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -26,7 +26,7 @@ const MOST_GROWTH_KB: u64 = 32 * 1024;
 const HUGE_FRAME_BYTES: usize = 15 << 20;
 
 fn hello() -> Message {
-    let mut client = Client::new("Offender");
+    let mut client = replab_script::client("Offender");
     client.tick(None).unwrap();
     Message::binary(client.outgoing().unwrap().to_vec())
 }

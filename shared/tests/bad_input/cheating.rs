@@ -1,4 +1,5 @@
-use replab_shared::{Command, Controls};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Command, Controls, Press};
 use serde_json::Value;
 
 use crate::room::Room;
@@ -43,7 +44,7 @@ fn a_client_that_ticks_too_often_fires_and_switches_no_sooner() {
     assert_eq!(weapon(&room, "Ada")["Ammo"], 24);
 
     hurry(&mut room, 10, Controls::default());
-    room.players[0].client.command(Command::SwitchWeapon(1));
+    Press::from(Command::SwitchWeapon(1)).on(&mut room.players[0].client);
     hurry(&mut room, 8, Controls::default());
     assert_eq!(weapon(&room, "Ada")["Class"], "Pistol");
     hurry(&mut room, 1, Controls::default());
@@ -53,8 +54,8 @@ fn a_client_that_ticks_too_often_fires_and_switches_no_sooner() {
 #[test]
 fn calls_and_commands_for_somebody_elses_pawn_do_nothing() {
     let mut room = Room::new();
-    room.players[1].client.toggle_flashlight();
-    room.players[1].client.command(Command::ThrowWeapon);
+    room.players[1].client.press(TOGGLE, ());
+    Press::from(Command::ThrowWeapon).on(&mut room.players[1].client);
     let bobs = room.players[1].packet(Controls::default());
     let (mut honest, before) = (room.clone(), room.server.actors());
 
@@ -73,7 +74,7 @@ fn calls_and_commands_for_somebody_elses_pawn_do_nothing() {
 #[test]
 fn no_edit_of_one_or_two_bits_moves_a_pawn_faster_or_calls_what_a_client_may_not() {
     let mut room = Room::new();
-    room.players[0].client.toggle_flashlight();
+    room.players[0].client.press(TOGGLE, ());
     let packet = room.players[0].packet(Controls::new([0.0, 1.0], 200.0, false));
     let start = y(&room);
     let (bob, pistol) = (room.on_server("Bob"), room.on_server("Ada")["Weapon"].take());

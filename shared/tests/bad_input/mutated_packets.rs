@@ -4,7 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use replab_shared::{Bot, Client, Controls, Level};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::view::Scene;
+use replab_arena::{Bot, Client, Controls};
 
 use crate::room::Room;
 
@@ -78,14 +80,14 @@ struct Recording {
 type ClientAndLaterPackets = (Client, Vec<Vec<u8>>);
 
 fn record() -> Recording {
-    let mut room = Room::empty(&Level::arena());
+    let mut room = Room::empty(&replab_scenario::arena());
     let mut bots: Vec<_> = (0..6).map(Bot::new).collect();
     bots.iter().for_each(|_| room.join("Bot"));
     let mut recording = Recording::default();
     for tick in 0..400 {
         for (player, bot) in bots.iter_mut().enumerate() {
             if tick % 8 == player {
-                room.players[player].client.toggle_flashlight();
+                room.players[player].client.press(TOGGLE, ());
             }
             let controls = bot.play(&mut room.players[player].client);
             let packet = room.players[player].packet(controls);
@@ -117,7 +119,7 @@ fn client_survives((client, later): &ClientAndLaterPackets, packet: &[u8]) -> bo
             && client.receive(packet).is_ok();
     }
     // A page goes on drawing a client whose connection has ended.
-    client.scene();
+    Scene::of_client(&client);
     assert!(client.actors().is_object());
     is_accepted
 }
@@ -133,7 +135,7 @@ fn the_server_survives_any_packet_and_no_other_player_notices() {
         room.idle(3);
         assert!(room.ended.iter().all(|(id, _)| *id == sender.id));
         if room.ended.is_empty() {
-            room.server.scene();
+            Scene::of(room.server.world());
             assert!(room.server.actors().is_object());
         }
         room.ended.is_empty()

@@ -3,8 +3,9 @@
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use replab_shared::Scenario;
-use replab_shared::lab::{Kind, Report};
+use replab_arena::view::Scene;
+use replab_lab::{Kind, Report};
+use replab_scenario::Scenario;
 use serde_json::{Map, Value};
 
 const CLASSES: &str = "Actor Wall Sign PlayerStart Trigger Counter ScriptedTrigger RoundRestart Door \
@@ -117,7 +118,7 @@ fn placed(class: &str, settings: &str) -> String {
 fn examples() -> Map<String, Value> {
     let actors: Vec<_> = CLASSES.split(' ').map(|class| placed(class, "")).collect();
     let level = Scenario::parse(&scenario(&actors, &[])).unwrap();
-    let mut room = crate::room::Room::empty(level.level());
+    let mut room = crate::room::Room::empty(&level.level);
     let mut examples = room.server.actors().as_object().unwrap().clone();
     room.join("A");
     room.idle(1);
@@ -161,8 +162,10 @@ fn play(text: &str) {
     let Ok(report) = Report::of(&scenario, true) else { return };
     let left = report.trace.iter().find(|entry| entry.kind == Kind::Leave);
     assert_eq!(left.map(|entry| &entry.why), None, "an honest client was thrown out");
-    report.run.server().scene();
-    (0..2).filter_map(|index| report.run.client(index)).for_each(|client| _ = client.scene());
+    Scene::of(report.run.server().world());
+    (0..2)
+        .filter_map(|index| report.run.client(index))
+        .for_each(|client| _ = Scene::of_client(client));
     let machines = 3 - usize::from(report.run.host().is_some());
     assert_eq!(report.to_json()["machines"].as_object().unwrap().len(), machines);
 }

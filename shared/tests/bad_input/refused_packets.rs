@@ -1,4 +1,6 @@
-use replab_shared::{Client, Controls, Disconnect, MAX_CLIENT_PACKET};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Command, Controls, Press};
+use replab_engine::{Disconnect, MAX_CLIENT_PACKET};
 
 use crate::room::Room;
 
@@ -10,7 +12,7 @@ fn walking() -> Controls {
 }
 
 fn hello() -> Vec<u8> {
-    let mut client = Client::new("Cy");
+    let mut client = replab_script::client("Cy");
     client.tick(None).unwrap();
     client.outgoing().unwrap().to_vec()
 }
@@ -20,8 +22,8 @@ fn the_server_ignores_stale_and_duplicate_packets() {
     let (mut clean, mut noisy) = (Room::new(), Room::new());
     let mut history = vec![hello()];
     for _ in 0..21 {
-        clean.players[0].client.toggle_flashlight();
-        noisy.players[0].client.toggle_flashlight();
+        clean.players[0].client.press(TOGGLE, ());
+        noisy.players[0].client.press(TOGGLE, ());
         clean.play(0, walking());
         history.push(noisy.players[0].packet(walking()));
         history.iter().rev().chain(&history).for_each(|packet| noisy.send(0, packet));
@@ -39,7 +41,7 @@ fn a_client_ignores_stale_and_duplicate_packets_and_a_second_welcome() {
     room.join("Cy");
     let mut history = Vec::new();
     for _ in 0..30 {
-        room.players[0].client.toggle_flashlight();
+        room.players[0].client.press(TOGGLE, ());
         (0..3).for_each(|player| room.play(player, walking()));
         for (player, packet) in room.packets() {
             room.players[player].client.receive(&packet).unwrap();
@@ -88,7 +90,7 @@ fn a_client_leaves_a_server_that_answers_an_input_or_a_call_that_it_never_sent()
         let mut innocent = room.players[0].clone();
         if makes_a_call {
             innocent.packet(walking());
-            room.players[0].client.toggle_flashlight();
+            room.players[0].client.press(TOGGLE, ());
         }
         room.play(0, walking());
         let (_, answer) = room.packets().remove(0);
@@ -128,13 +130,13 @@ fn either_end_refuses_another_build_and_asks_for_a_reload() {
 fn a_client_that_is_never_answered_keeps_its_packets_within_the_limit() {
     let mut player = Room::new().players.remove(0);
     for tick in 0..1000 {
-        (0..10).for_each(|_| player.client.command(replab_shared::Command::SwitchWeapon(1)));
-        player.client.toggle_flashlight();
+        (0..10).for_each(|_| Press::from(Command::SwitchWeapon(1)).on(&mut player.client));
+        player.client.press(TOGGLE, ());
         let turn = if tick % 2 == 0 { 1.0 } else { -1.0 };
         let packet = player.packet(Controls::new([turn, turn], tick as f32, true));
         assert!(packet.len() <= MAX_CLIENT_PACKET, "{} bytes at tick {tick}", packet.len());
     }
-    (0..100).for_each(|_| player.client.toggle_flashlight());
+    (0..100).for_each(|_| player.client.press(TOGGLE, ()));
     assert_eq!(player.client.tick(None), Err(Disconnect::ReliableBacklog));
 }
 

@@ -1,6 +1,9 @@
 //! A server and its clients with nothing between them, so that a test can meddle with the bytes.
 
-use replab_shared::{Client, ConnectionId, Controls, Disconnect, Level, Scenario, Server};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Client, Controls, Server};
+use replab_engine::{ConnectionId, Disconnect, Level};
+use replab_scenario::Scenario;
 use serde_json::Value;
 
 #[derive(Clone)]
@@ -28,7 +31,7 @@ impl Player {
 impl Room {
     /// Ada and Bob have joined an empty level.
     pub fn new() -> Self {
-        let mut room = Self::empty(Scenario::parse("").unwrap().level());
+        let mut room = Self::empty(&Scenario::parse("").unwrap().level);
         room.join("Ada");
         room.join("Bob");
         room.idle(10);
@@ -40,7 +43,8 @@ impl Room {
     }
 
     pub fn join(&mut self, name: &str) {
-        self.players.push(Player { id: self.server.connect(), client: Client::new(name) });
+        self.players
+            .push(Player { id: self.server.connect(), client: replab_script::client(name) });
     }
 
     pub fn send(&mut self, player: usize, packet: &[u8]) {
@@ -79,7 +83,7 @@ impl Room {
 
     /// Checks that only Ada's connection has ended and that Bob plays on, and returns the reason.
     pub fn why_only_ada_was_thrown_out(mut self) -> Disconnect {
-        self.players[1].client.toggle_flashlight();
+        self.players[1].client.press(TOGGLE, ());
         self.idle(5);
         let [(id, why)] = &self.ended[..] else { panic!("ended: {:?}", self.ended) };
         assert_eq!(*id, self.players[0].id);

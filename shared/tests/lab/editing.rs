@@ -1,4 +1,4 @@
-use replab_shared::lab::{Errand, literal};
+use replab_lab::{WalkToPlate, literal};
 
 use super::*;
 
@@ -19,7 +19,7 @@ fn a_plate_can_be_made_to_open_a_door_and_start_smoke_for_everybody() {
     lab.wire(&relay, &smoke).unwrap();
     assert_eq!(lab.placed(&plate).unwrap().targets, [(door, None), (relay, None)]);
     lab.seek(10);
-    let mut errand = Errand::to_plate(&lab, 0, "").unwrap();
+    let mut errand = WalkToPlate::new(&lab, 0, "").unwrap();
     while let Some(hand) = errand.next(&lab) {
         lab.play(0, &hand).unwrap();
         lab.advance();

@@ -1,5 +1,5 @@
-use replab_shared::Command;
-use replab_shared::lab::Hand;
+use replab_arena::{Command, Press};
+use replab_lab::PlayerInput;
 
 use super::*;
 
@@ -14,7 +14,7 @@ fn hosted_at(text: &str, tick: u32) -> Lab {
 fn the_host_can_be_changed_and_taken_away_again() {
     let mut lab = hosted_at(FIRST_SCREEN, 0);
     lab.set_host(Some(1)).unwrap();
-    assert!(lab.guests().iter().map(|guest| guest.is_host).eq([false, true]));
+    assert!(lab.clients().iter().map(|guest| guest.is_host).eq([false, true]));
     lab.set_host(None).unwrap();
     lab.seek(100);
     assert_eq!(machines(&lab), machines(&first_screen_at(100)));
@@ -41,11 +41,11 @@ fn the_narration_says_when_only_the_host_sees_an_effect() {
 #[test]
 fn a_host_that_is_played_by_hand_replays_from_the_saved_file() {
     let mut lab = hosted_at(RELAY, 20);
-    let commands = vec![Command::SwitchWeapon(1)];
-    let hand = Hand { movement: [1.0, 0.0], toggles_flashlight: true, commands, ..Hand::default() };
+    let presses = vec![Command::SwitchWeapon(1).into(), Press::flashlight()];
+    let hand = PlayerInput { movement: [1.0, 0.0], presses, ..PlayerInput::default() };
     lab.play(0, &hand).unwrap();
     lab.seek(50);
     assert_eq!(machines(&lab)["server"]["A"]["Location"], serde_json::json!([14, 8]));
     assert_eq!(machines(&lab), machines_of_file(&lab));
-    assert_eq!(lab.armoury(0, A).unwrap().stages[1], ("PutDown", Some(20)));
+    assert_eq!(lab.weapons(0, A).unwrap().stages[1], ("PutDown", Some(20)));
 }

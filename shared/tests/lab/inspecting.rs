@@ -1,11 +1,12 @@
-use replab_shared::lab::{Comparison, Direction, Link, Quality, Reach};
+use replab_engine::Technique;
+use replab_lab::{Comparison, Direction, Link, Quality, Reach};
 
 use super::*;
 
 fn compare(lab: &Lab, actor: &str) -> Comparison {
     let all = machines(lab);
     let columns = ["A", "server", "B"].map(|name| (name, &all[name]));
-    Comparison::of(lab.scenario().level(), actor, &columns).unwrap()
+    Comparison::of(&lab.scenario().level, actor, &columns).unwrap()
 }
 
 fn differences(lab: &Lab, actor: &str) -> Vec<(String, Vec<bool>)> {
@@ -83,12 +84,12 @@ fn a_switch_lights_its_stages_on_the_owner_first_and_then_on_the_server() {
     lab.add_step(A, &[("call", "'A.SwitchWeapon'".into()), ("args", "[1]".into())]).unwrap();
     lab.seek(110);
     let reached = |lab: &Lab, on, stage: &str| {
-        lab.armoury(0, on).unwrap().stages.into_iter().find(|(name, _)| *name == stage).unwrap().1
+        lab.weapons(0, on).unwrap().stages.into_iter().find(|(name, _)| *name == stage).unwrap().1
     };
     let both = |lab: &Lab, stage| [A, Machine::Server].map(|on| reached(lab, on, stage));
     assert_eq!(both(&lab, "PutDown"), [Some(100), Some(103)]);
     assert_eq!(both(&lab, "RaiseUp"), [Some(108), None]);
-    let chain = lab.armoury(0, Machine::Server).unwrap().chain;
+    let chain = lab.weapons(0, Machine::Server).unwrap().chain;
     let roles: Vec<_> =
         chain.iter().map(|item| (&*item.class, item.is_weapon, item.is_pending)).collect();
     assert_eq!(roles, [("Cloak", false, false), ("Pistol", true, false), ("Hammer", false, true)]);
@@ -108,8 +109,8 @@ fn switches_and_links_show_a_change_at_once_and_keep_it() {
     lab.add_step(Machine::Server, &[("rules", "{ interpolation = false }".into())]).unwrap();
     for tick in [60, 90] {
         lab.seek(tick);
-        assert_eq!((lab.guests()[1].link, lab.is_classic()), (link, Some(true)));
-        assert!(!lab.rules().interpolation);
+        assert_eq!((lab.clients()[1].link, lab.is_classic()), (link, Some(true)));
+        assert!(!lab.rules().techniques.has(Technique::Interpolation));
     }
     assert_eq!(machines(&lab)["B"]["Relay"]["bClassic"], true);
 }

@@ -1,7 +1,7 @@
 //! Reading a lesson that somebody has written, and the checks that it may use.
 
-use replab_shared::Scenario;
-use replab_shared::lab::Report;
+use replab_lab::Report;
+use replab_scenario::Scenario;
 
 const DOOR: &str = r#"title = "A door"
 ticks = 40

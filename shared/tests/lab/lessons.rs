@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use replab_shared::lab::{Hand, Lab, Link, Machine, Report, Verdict};
-use replab_shared::{Command, LESSONS, Scenario};
+use replab_arena::Command;
+use replab_engine::{Part, Technique};
+use replab_lab::{Lab, Link, Machine, PlayerInput, Report, Rule, Verdict};
+use replab_scenario::{LESSONS, Scenario};
 
 use crate::{A, B, fire, lab_at};
 
@@ -47,7 +49,7 @@ fn the_catalogue_names_every_file_by_its_title() {
     assert_eq!(fs::read_dir(folder()).unwrap().count(), LESSONS.len());
     for (number, (stem, title)) in (1..).zip(LESSONS) {
         assert!(stem.starts_with(&format!("{number:02}-")));
-        assert_eq!(lesson(number).title(), Some(title));
+        assert_eq!(lesson(number).title.as_deref(), Some(title));
     }
 }
 
@@ -140,10 +142,12 @@ fn a_rule_or_a_setting_counts_from_the_start_however_late_it_was_switched() {
     assert!(!verdict(11, &lab).passed());
 
     let mut lab = work_on(12, 400);
-    for (rule, is_on) in [("prediction", false), ("lag_compensation", false), ("prediction", true)]
+    let prediction = Technique::Prediction(Part::Movement);
+    for (technique, is_on) in
+        [(prediction, false), (Technique::LagCompensation, false), (prediction, true)]
     {
         assert!(!verdict(12, &lab).passed());
-        lab.set_rule(rule, is_on).unwrap();
+        lab.set_rule(Rule::Technique(technique, is_on)).unwrap();
     }
     assert!(verdict(12, &lab).passed() && lab.tick() == 0);
 
@@ -186,7 +190,8 @@ fn a_task_done_by_hand_counts_whenever_it_was_done() {
     let mut lab = work_on(10, 700);
     for command in [Command::SwitchWeapon(3), Command::Grab] {
         assert!(!verdict(10, &lab).passed());
-        lab.play(0, &Hand { commands: vec![command], ..Hand::default() }).unwrap();
+        lab.play(0, &PlayerInput { presses: vec![command.into()], ..PlayerInput::default() })
+            .unwrap();
         lab.seek(lab.tick() + 30);
     }
     assert!(verdict(10, &lab).passed());

@@ -10,8 +10,8 @@ mod sharing;
 mod telling;
 mod time;
 
-use replab_shared::Scenario;
-use replab_shared::lab::{FIRST_SCREEN, Lab, Machine, Report};
+use replab_lab::{FIRST_SCREEN, Lab, Machine, Report};
+use replab_scenario::Scenario;
 use serde_json::Value as Json;
 
 const A: Machine = Machine::Client(0);

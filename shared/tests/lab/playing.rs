@@ -1,6 +1,6 @@
-use replab_shared::Command;
-use replab_shared::lab::{Errand, Hand};
-use replab_shared::view::Anim;
+use replab_arena::view::Anim;
+use replab_arena::{Command, Press};
+use replab_lab::{PlayerInput, WalkToPlate};
 
 use super::*;
 
@@ -15,18 +15,18 @@ fn play_by_hand(lab: &mut Lab) -> Vec<Json> {
         Command::ThrowWeapon,
     ];
     let tick = |turn: usize| {
-        let hand = Hand {
+        let hand = PlayerInput {
             movement: [(turn / 9 % 3) as f32 - 1.0, 1.0 / 3.0],
             aim: Some(turn as f32 * 7.3 - 180.0),
             fire: turn % 20 > 15,
-            commands: commands
-                .get(turn / 12)
-                .filter(|_| turn % 12 == 1)
-                .into_iter()
-                .copied()
-                .collect(),
-            toggles_flashlight: turn == 5,
-            emote: (turn == 8).then_some(Anim::Dance),
+            presses: match turn {
+                5 => vec![Press::flashlight()],
+                8 => vec![Press::emote(Anim::Dance)],
+                _ if turn % 12 == 1 => {
+                    commands.get(turn / 12).map(|c| Press::from(*c)).into_iter().collect()
+                }
+                _ => Vec::new(),
+            },
         };
         lab.play(0, &hand).unwrap();
         lab.advance();
@@ -58,7 +58,7 @@ fn hand_play_replays_exactly_from_the_text_whatever_its_layout() {
             assert_eq!(machines(&replay), machines_then, "{text}");
         }
         replay.seek(40);
-        replay.play(0, &Hand { movement: [0.0, -1.0], ..Hand::default() }).unwrap();
+        replay.play(0, &PlayerInput { movement: [0.0, -1.0], ..PlayerInput::default() }).unwrap();
         replay.seek(45);
         assert_eq!(machines(&replay), machines_of_file(&replay), "{text}");
         assert!(!replay.text().contains("ThrowWeapon"));
@@ -68,7 +68,7 @@ fn hand_play_replays_exactly_from_the_text_whatever_its_layout() {
 #[test]
 fn a_hand_that_changes_nothing_records_nothing() {
     let mut lab = lab_at(RELAY, 30);
-    lab.play(0, &Hand::default()).unwrap();
+    lab.play(0, &PlayerInput::default()).unwrap();
     assert_eq!(lab.text(), RELAY);
 }
 
@@ -76,7 +76,7 @@ fn a_hand_that_changes_nothing_records_nothing() {
 fn a_still_hand_overrules_the_scenarios_own_input() {
     let mut lab = first_screen_at(30);
     for _ in 0..100 {
-        lab.play(0, &Hand::default()).unwrap();
+        lab.play(0, &PlayerInput::default()).unwrap();
         lab.advance();
     }
     assert_eq!(machines(&lab)["server"]["Relay"]["TriggerCount"], 0);
@@ -85,7 +85,7 @@ fn a_still_hand_overrules_the_scenarios_own_input() {
 #[test]
 fn a_full_scenario_refuses_more_play_and_stays_readable() {
     let mut lab = lab_at(&format!("{RELAY}#{}", " ".repeat(4_140_000)), 30);
-    let refusal = lab.play(0, &Hand { fire: true, ..Hand::default() }).unwrap_err();
+    let refusal = lab.play(0, &PlayerInput { fire: true, ..PlayerInput::default() }).unwrap_err();
     assert!(refusal.contains("full"));
     assert!(Lab::new(lab.text()).is_ok());
 }
@@ -95,7 +95,7 @@ fn an_errand_steps_on_the_plate_once_from_on_it_or_off_it() {
     for start in [30, 65] {
         let mut lab = first_screen_at(start);
         let count = |lab: &Lab| machines(lab)["server"]["Relay"]["TriggerCount"].as_u64().unwrap();
-        let (before, mut errand) = (count(&lab), Errand::to_plate(&lab, 0, "").unwrap());
+        let (before, mut errand) = (count(&lab), WalkToPlate::new(&lab, 0, "").unwrap());
         while let Some(hand) = errand.next(&lab) {
             lab.play(0, &hand).unwrap();
             lab.advance();

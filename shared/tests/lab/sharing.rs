@@ -1,5 +1,5 @@
-use replab_shared::MAX_SCENARIO_BYTES;
-use replab_shared::lab::share::{LinkError, RELEASE, pack, unpack};
+use replab_lab::share::{LinkError, RELEASE, pack, unpack};
+use replab_scenario::MAX_SCENARIO_BYTES;
 
 use super::*;
 

@@ -1,4 +1,4 @@
-use replab_shared::lab::{Fate, Line};
+use replab_lab::{Fate, Line};
 
 use super::*;
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use replab_shared::lab::{KEPT_TICKS, Machine};
+use replab_lab::{KEPT_TICKS, Machine};
 
 use super::*;
 

@@ -1,7 +1,7 @@
 //! The scenarios in a link that 0.1.0 made, and in what it left in a browser's storage.
 
-use replab_shared::lab::Verdict;
-use replab_shared::lab::share::{RELEASE, unpack};
+use replab_lab::Verdict;
+use replab_lab::share::{RELEASE, unpack};
 use serde_json::Value;
 
 use crate::{parse, read, run};

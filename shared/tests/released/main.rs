@@ -11,8 +11,8 @@ mod scenarios;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use replab_shared::Scenario;
-use replab_shared::lab::Report;
+use replab_lab::Report;
+use replab_scenario::Scenario;
 use serde_json::Value;
 
 fn path(name: &str) -> PathBuf {

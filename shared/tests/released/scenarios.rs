@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use replab_shared::Scenario;
+use replab_scenario::Scenario;
 use serde_json::Value;
 
 use crate::{parse, path, read, run};

@@ -1,4 +1,4 @@
-use replab_shared::Command;
+use replab_arena::{Command, Press};
 
 use super::*;
 
@@ -24,7 +24,7 @@ fn a_student_who_was_lost_for_ten_minutes_has_the_same_pawn_and_inventory() {
     assert_eq!(view["Ada"]["Location"], before["Location"]);
     assert_eq!(view[view["Ada"]["Weapon"].as_str().unwrap()]["Class"], "Rocket");
 
-    class.page(phone).client.command(Command::SwitchWeapon(1));
+    Press::from(Command::SwitchWeapon(1)).on(&mut class.page(phone).client);
     class.run(30);
     for actors in [class.truth(), class.view(phone)] {
         assert_eq!(actors[actors["Ada"]["Weapon"].as_str().unwrap()]["Class"], "Hammer");
@@ -75,7 +75,7 @@ fn a_new_socket_takes_over_from_one_that_died_silently() {
 
 #[test]
 fn a_full_room_gives_up_a_held_place_before_it_refuses_anybody() {
-    let mut room = Room::new(&Level::arena(), 0);
+    let mut room = Room::new(&replab_scenario::arena(), 0);
     let keys: Vec<_> = (0..MAX_MEMBERS).map(|number| number.to_string()).collect();
     let sockets: Vec<_> = keys.iter().map(|key| room.join(Some(key)).unwrap()).collect();
     assert_eq!(room.join(Some("late")), Err(Ending::Full));

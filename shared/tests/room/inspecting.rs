@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use replab_shared::lab::Comparison;
+use replab_lab::Comparison;
 
 use super::*;
 
@@ -12,7 +12,7 @@ fn sights(class: &Class) -> Vec<(&str, Option<&str>)> {
     let notices = class.pages[&class.presenter].notices.iter();
     notices
         .filter_map(|notice| match notice {
-            Notice::Sights { server, student } => {
+            Notice::SceneReports { server, student } => {
                 Some((&**server, student.as_ref().map(|s| &*s.1)))
             }
             _ => None,
@@ -29,20 +29,21 @@ fn the_presenter_sees_a_lagging_students_pawn_ahead_of_the_servers() {
     watch(&mut class, "Ada");
     class.run(60);
     let (server, student) = sights(&class).pop().unwrap();
-    let [server, student] = [server, student.unwrap()].map(|packed| Sight::unpack(packed).unwrap());
-    let x = |sight: &Sight| sight.actors["Ada"]["Location"][0].as_f64().unwrap();
+    let [server, student] =
+        [server, student.unwrap()].map(|packed| SceneReport::unpack(packed).unwrap());
+    let x = |sight: &SceneReport| sight.actors["Ada"]["Location"][0].as_f64().unwrap();
     assert!((x(&student) - x(&server) - 3.0).abs() < 0.25, "half a second at 6 m/s");
     assert_eq!(student.scene.things[0].at[0], x(&student) as f32);
 
     let machines = [("server", &server.actors), ("An onlooker", &student.actors)];
-    let rows = Comparison::of(&Level::arena(), "Ada", &machines).unwrap().rows;
+    let rows = Comparison::of(&replab_scenario::arena(), "Ada", &machines).unwrap().rows;
     assert!(rows[1].variable == "Location" && rows[1].cells[1].differs);
 }
 
 #[test]
 fn being_watched_changes_no_packet() {
     let packets = |is_watched| {
-        let mut class = Class::on(&Level::arena());
+        let mut class = Class::on(&replab_scenario::arena());
         class.order(Order::Bots(2));
         let ada = class.join("Ada");
         let student = Some(class.id_of("Ada")).filter(|_| is_watched);
@@ -93,17 +94,17 @@ fn a_crowded_world_is_cut_to_fit_a_message_and_keeps_what_is_near() {
     );
     let mut class = Class::open(&level);
     let ada = class.join("Ada");
-    let packed = class.page(ada).client.sight(None);
+    let packed = SceneReport::of_client(&class.page(ada).client, None);
     assert!(packed.len() < MAX_MESSAGE_BYTES - 100);
-    let things = Sight::unpack(&packed).unwrap().scene.things;
+    let things = SceneReport::unpack(&packed).unwrap().scene.things;
     assert!(["Ada", "Near"].iter().all(|name| things.iter().any(|thing| *thing.name == **name)));
 }
 
 #[test]
 fn a_spoilt_sight_is_refused_or_has_everything_in_a_finite_place() {
-    let mut class = Class::on(&Level::arena());
+    let mut class = Class::on(&replab_scenario::arena());
     let ada = class.join("Ada");
-    let packed = class.page(ada).client.sight(None);
+    let packed = SceneReport::of_client(&class.page(ada).client, None);
     let config = ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         ..ProptestConfig::with_cases(500)
@@ -111,7 +112,7 @@ fn a_spoilt_sight_is_refused_or_has_everything_in_a_finite_place() {
     proptest!(config, |(at in 0..packed.len() - 6, junk in "[A-Za-z0-9+/]{6}|/{6}")| {
         let mut spoilt = packed.clone();
         spoilt.replace_range(at..at + 6, &junk);
-        let things = Sight::unpack(&spoilt).map(|sight| sight.scene.things).unwrap_or_default();
+        let things = SceneReport::unpack(&spoilt).map(|sight| sight.scene.things).unwrap_or_default();
         prop_assert!(things.iter().flat_map(|thing| thing.at).all(f32::is_finite));
     });
 }

@@ -7,8 +7,9 @@ mod voting;
 
 use std::collections::BTreeMap;
 
-use replab_shared::room::*;
-use replab_shared::{Client, Controls, Level};
+use replab_arena::{Client, Controls};
+use replab_engine::Level;
+use replab_room::*;
 use serde_json::Value as Json;
 
 /// What one socket has been sent, and the client behind it.
@@ -29,15 +30,15 @@ struct Class {
 impl Page {
     fn new(name: &str) -> Self {
         let (controls, notices, ending, packets) = Default::default();
-        Self { client: Client::new(name), controls, notices, ending, packets }
+        Self { client: replab_script::client(name), controls, notices, ending, packets }
     }
 }
 
 impl Class {
     /// A room that is no class until the first order.
     fn plain(level: &str) -> Self {
-        let scenario = replab_shared::Scenario::parse(level).unwrap();
-        Self::on(scenario.level())
+        let scenario = replab_scenario::Scenario::parse(level).unwrap();
+        Self::on(&scenario.level)
     }
 
     fn on(level: &Level) -> Self {
@@ -86,7 +87,10 @@ impl Class {
             for (socket, page) in pages.iter_mut().filter(|(socket, _)| *socket != presenter) {
                 if let Some(&Notice::Show { actor }) = page.notices.last() {
                     page.notices.pop();
-                    room.request(*socket, Request::Report(page.client.sight(actor)));
+                    room.request(
+                        *socket,
+                        Request::Report(SceneReport::of_client(&page.client, actor)),
+                    );
                 }
                 if page.ending.is_none() && !standing_of(page).is_frozen {
                     page.client.tick(Some(page.controls)).unwrap();
@@ -119,7 +123,7 @@ impl Class {
         self.pages[&socket].client.actors()
     }
 
-    fn standing(&self, socket: SocketId) -> Standing {
+    fn standing(&self, socket: SocketId) -> PlayerStatus {
         standing_of(&self.pages[&socket])
     }
 
@@ -142,11 +146,12 @@ impl Class {
     }
 }
 
-fn standing_of(page: &Page) -> Standing {
-    let standing = |n: &Notice| if let Notice::Standing(it) = n { Some(it.clone()) } else { None };
+fn standing_of(page: &Page) -> PlayerStatus {
+    let standing =
+        |n: &Notice| if let Notice::PlayerStatus(it) = n { Some(it.clone()) } else { None };
     page.notices.iter().rev().find_map(standing).unwrap_or_default()
 }
 
 const EAST: [f32; 2] = [1.0, 0.0];
 const FLOOR: &str = r#"actor = [{ class = "PlayerStart", location = [5, 5] }]"#;
-const MINUTE: u32 = 60 * replab_shared::TICKS_PER_SECOND;
+const MINUTE: u32 = 60 * replab_engine::TICKS_PER_SECOND;

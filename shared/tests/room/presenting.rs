@@ -1,3 +1,5 @@
+use replab_engine::Engine;
+
 use super::*;
 
 fn round_trip(class: &mut Class, socket: SocketId) -> u32 {
@@ -151,7 +153,7 @@ fn a_student_cannot_restart_the_round_until_the_presenter_allows_it() {
 
 #[test]
 fn bots_come_play_and_go_and_keep_no_room_open() {
-    let mut class = Class::on(&Level::arena());
+    let mut class = Class::on(&replab_scenario::arena());
     class.order(Order::Bots(3));
     class.run(10);
     let start = class.truth()["Bot 3"]["Location"].clone();
@@ -181,7 +183,7 @@ fn the_presenters_level_replaces_the_one_that_an_early_student_opened() {
     let ada = class.join("Ada");
     assert_eq!(class.view(ada)["Gate"]["Class"], "Door");
     assert_eq!(class.view(ada)["Ada"]["Class"], "Hero");
-    assert!(class.standing(ada).ue5);
+    assert_eq!(class.page(ada).client.world().unwrap().level.engine, Engine::Unreal5);
     class.order(Order::Open { level: Some(level.into()) });
     assert_eq!(class.page(ada).ending, None, "the same level again disturbs nobody");
 }
@@ -202,5 +204,5 @@ fn a_wrong_order_is_refused_in_words_and_changes_nothing() {
         assert!(class.refusal().contains(words), "{}", class.refusal());
     }
     assert_eq!(class.page(ada).ending, None);
-    assert_eq!(class.standing(ada), Standing { is_class: true, ..Standing::default() });
+    assert_eq!(class.standing(ada), PlayerStatus { is_class: true, ..PlayerStatus::default() });
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::Display;
 
-use replab_shared::Scenario;
-pub use replab_shared::lab::Kind;
-use replab_shared::lab::{Entry, Report};
+pub use replab_lab::Kind;
+use replab_lab::{Entry, Report};
+use replab_scenario::Scenario;
 pub use serde_json::{Value, json};
 
 pub const SERVER: &str = "server";

@@ -1,6 +1,6 @@
 //! The client key `host`.
 
-use replab_shared::Scenario;
+use replab_scenario::Scenario;
 use serde_json::json;
 
 use crate::{assert_refused, run};

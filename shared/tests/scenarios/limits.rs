@@ -1,7 +1,7 @@
 //! A scenario at a stated limit is read, and one past it is refused.
 
-use replab_shared::lab::Report;
-use replab_shared::{MAX_SCENARIO_BYTES, Scenario};
+use replab_lab::Report;
+use replab_scenario::{MAX_SCENARIO_BYTES, Scenario};
 
 use crate::assert_refused;
 

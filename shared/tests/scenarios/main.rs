@@ -7,8 +7,8 @@ mod reports;
 mod running;
 mod spelling;
 
-use replab_shared::Scenario;
-use replab_shared::lab::Report;
+use replab_lab::Report;
+use replab_scenario::Scenario;
 use serde_json::Value;
 
 /// What `replab run --json` prints.

@@ -1,6 +1,6 @@
 //! Errors, refusals and lints.
 
-use replab_shared::Scenario;
+use replab_scenario::Scenario;
 
 use crate::{LAMP, RELAY, errors, parse};
 

@@ -1,7 +1,7 @@
 //! Nothing that a script does hangs or crashes its machine.
 
-use replab_shared::lab::Kind;
-use replab_shared::script::MAX_SOURCE_BYTES;
+use replab_lab::Kind;
+use replab_script::MAX_SOURCE_BYTES;
 
 use crate::{entries, errors, go, logs, run, skips};
 

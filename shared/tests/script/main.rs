@@ -8,14 +8,14 @@ mod parser;
 mod pasting;
 mod twins;
 
-use replab_shared::lab::{Entry, Kind, Report};
-use replab_shared::script::Diagnostic;
-use replab_shared::{Scenario, ScenarioError};
+use replab_lab::{Entry, Kind, Report};
+use replab_scenario::{Scenario, ScenarioError};
+use replab_script::Diagnostic;
 
-const LAMP: &str = replab_shared::lab::EXAMPLE_SCRIPT;
-const RELAY: &str = include_str!("samples/relay.uc");
-const ACTRESS: &str = include_str!("samples/actress.uc");
-const EXTREMES: &str = include_str!("samples/extremes.uc");
+const LAMP: &str = replab_lab::EXAMPLE_SCRIPT;
+const RELAY: &str = include_str!("../../script/samples/relay.uc");
+const ACTRESS: &str = include_str!("../../script/samples/actress.uc");
+const EXTREMES: &str = include_str!("../../script/samples/extremes.uc");
 
 /// `rest` is the scenario's other keys.
 fn parse(script: &str, rest: &str) -> Result<Scenario, ScenarioError> {

@@ -1,7 +1,7 @@
 //! Script classes over the network.
 
-use replab_shared::lab::{Kind, Machine};
-use replab_shared::{Client, Controls, Server};
+use replab_arena::{Controls, Server};
+use replab_lab::{Kind, Machine, entry_to_json};
 
 use crate::{EXTREMES, LAMP, entries, logs, parse, run, skips};
 
@@ -21,7 +21,7 @@ fn a_fragment_with_no_header_replicates_its_repnotify_bool() {
     ]";
     let report = run(LAMP, &[FLIP, expect].concat());
     assert_eq!(logs(&report, "B"), ["The lamp is now True"]);
-    let log = entries(&report, "B", Kind::Log).next().unwrap().to_json().unwrap();
+    let log = entries(&report, "B", Kind::Log).find_map(entry_to_json).unwrap();
     assert_eq!(log["text"], "The lamp is now True");
 }
 
@@ -54,7 +54,7 @@ fn a_joiner_gets_the_scripts_with_the_level() {
         replication { if (Role == ROLE_Authority) Ticks; }
         function Tick(float DeltaTime) { Ticks++; }";
     let scenario = parse(script, "actor = [{ name = 'Clock', class = 'Clock' }]").unwrap();
-    let (mut server, mut client) = (Server::new(scenario.level(), 0), Client::new("Ada"));
+    let (mut server, mut client) = (Server::new(&scenario.level, 0), replab_script::client("Ada"));
     let connection = server.connect();
     for _ in 0..10 {
         client.tick(Some(Controls::new([0.0; 2], 0.0, false))).unwrap();

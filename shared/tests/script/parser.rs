@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use replab_shared::script::highlight;
+use replab_script::highlight;
 
 use crate::{ACTRESS, EXTREMES, LAMP, RELAY, go, logs, parse, run};
 

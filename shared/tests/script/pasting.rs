@@ -1,6 +1,6 @@
 //! Changing a script in the Lab.
 
-use replab_shared::lab::{FIRST_SCREEN, Lab, Machine, quoted};
+use replab_lab::{FIRST_SCREEN, Lab, Machine, quoted};
 
 use crate::{LAMP, RELAY};
 
@@ -45,7 +45,7 @@ fn any_source_survives_being_written_into_the_scenario() {
     for source in ["", "\n// ''' \\ \"", "// '", "// ''", "\t// é\u{1}\r\n", "// \u{7f}"] {
         let mut lab = Lab::new("script = ['class One extends Actor;', '']").unwrap();
         lab.set_script(1, source).unwrap();
-        let sources: Vec<_> = replab_shared::script::sources(lab.scenario().level()).collect();
+        let sources: Vec<_> = replab_script::sources(&lab.scenario().level).collect();
         assert_eq!(sources, [(1, "class One extends Actor;"), (2, source)]);
     }
 }

@@ -2,7 +2,7 @@
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use replab_shared::lab::Kind;
+use replab_lab::{Kind, entry_to_json};
 
 use crate::{ACTRESS, RELAY, run};
 
@@ -35,7 +35,7 @@ fn calls(script: &str, scenario: &str, is_wanted: fn(&str, &str) -> bool) -> Vec
     let calls = run(script, scenario).trace.into_iter().filter(|entry| {
         entry.kind == Kind::Call && is_wanted(entry.actor.as_deref().unwrap(), &entry.name)
     });
-    calls.map(|entry| entry.to_json().unwrap().to_string()).collect()
+    calls.map(|entry| entry_to_json(&entry).unwrap().to_string()).collect()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The words beside the Lab, stage by stage.
 
-use replab_shared::LESSONS;
-use replab_shared::lab::Machine;
+use replab_lab::Machine;
+use replab_scenario::LESSONS;
 use web_sys::HtmlElement;
 
 use super::state::{LessonState, Stage};

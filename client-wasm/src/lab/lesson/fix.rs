@@ -1,7 +1,7 @@
 //! The task: what to do, its check, a hint and the solution.
 
-use replab_shared::Task;
-use replab_shared::lab::{Finding, TRIAL_SEEDS, Verdict};
+use replab_lab::{CHECK_SEEDS, Finding, Verdict};
+use replab_scenario::Task;
 use web_sys::HtmlElement;
 
 use super::card::StageView;
@@ -82,7 +82,7 @@ fn goals(lesson_state: LessonState, task: &Task, verdict: Option<Result<Verdict,
         }
     };
     let heading = match verdict.passed() {
-        true => el("h2.right").text(format!("It works, in {TRIAL_SEEDS} runs of {TRIAL_SEEDS}")),
+        true => el("h2.right").text(format!("It works, in {CHECK_SEEDS} runs of {CHECK_SEEDS}")),
         false => el("h2").text("Not yet"),
     };
     let lab_state = lesson_state.lab_state;

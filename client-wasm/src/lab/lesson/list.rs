@@ -1,6 +1,6 @@
 //! The course, with how far the learner has come.
 
-use replab_shared::{LESSONS, Scenario};
+use replab_scenario::{LESSONS, Scenario};
 
 use super::route;
 use super::storage::{Item, LessonStorage};

@@ -1,6 +1,6 @@
 //! A lesson's page: its card, and the Lab beside it.
 
-use replab_shared::Scenario;
+use replab_scenario::Scenario;
 
 use super::card;
 use super::state::{LessonState, Stage};
@@ -13,7 +13,7 @@ use crate::panels::masthead;
 pub fn page(scenario: Scenario, number: Option<usize>, id: &str) -> View {
     let lab_state = LabState::new();
     let lesson_state = LessonState::new(lab_state, scenario, id);
-    let title = lesson_state.scenario.title().unwrap_or("A lesson");
+    let title = lesson_state.scenario.title.as_deref().unwrap_or("A lesson");
     document().set_title(&format!("{title} · Replab"));
 
     // Nothing in the Lab may give the answer away, or be played with, before the prediction.

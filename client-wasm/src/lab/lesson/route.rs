@@ -2,8 +2,8 @@
 //! `?lesson=own` the one in a share link's fragment.
 
 use gloo_events::EventListener;
-use replab_shared::lab::share;
-use replab_shared::{LESSONS, Scenario};
+use replab_lab::share;
+use replab_scenario::{LESSONS, Scenario};
 use wasm_bindgen_futures::spawn_local;
 
 use super::{list, page};

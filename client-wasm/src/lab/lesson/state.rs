@@ -3,8 +3,8 @@
 //! Until the task, the Lab shows the lesson as it was written. From then on it shows the learner's
 //! own version.
 
-use replab_shared::lab::KEPT_TICKS;
-use replab_shared::{Lesson, Scenario, Stop};
+use replab_lab::KEPT_TICKS;
+use replab_scenario::{Lesson, Scenario, Stop};
 
 use super::storage::{Item, LessonStorage};
 use crate::browser;
@@ -134,7 +134,7 @@ impl LessonState {
         if let Some(task) = self.lesson.task.as_ref().filter(|_| stage == Stage::Fix) {
             lab_state.tab.set(task.tab);
             lab_state.usual_speed.set(1.0);
-            lab_state.stop_at.set_value((!task.is_by_hand()).then(|| self.scenario.ticks() - 1));
+            lab_state.stop_at.set_value((!task.is_by_hand()).then(|| self.scenario.ticks - 1));
             if task.tab == "Edit" {
                 lab_state.picked.set(String::new());
             }
@@ -176,7 +176,7 @@ impl LessonState {
     fn resume(self, work: &str) {
         self.is_working.set_value(true);
         self.load(work);
-        self.lab_state.seek(self.lab_state.peek(|lab| lab.scenario().ticks() - 1).min(KEPT_TICKS));
+        self.lab_state.seek(self.lab_state.peek(|lab| lab.scenario().ticks - 1).min(KEPT_TICKS));
     }
 
     fn show_last_stop(self) {

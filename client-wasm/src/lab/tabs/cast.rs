@@ -1,6 +1,6 @@
 //! Doing things on any machine. Each becomes a step of the scenario.
 
-use replab_shared::lab::{Machine, Members, literal, quoted};
+use replab_lab::{Machine, Members, literal, quoted};
 
 use super::{MachineFilter, actor_select, machine_select, subject};
 use crate::dom::*;

@@ -16,7 +16,7 @@ pub fn panel(state: LabState) -> View {
         };
         state.machines().into_iter().map(column).collect::<Vec<_>>()
     });
-    let level = move || state.peek(|lab| lab.scenario().level().clone());
+    let level = move || state.peek(|lab| lab.scenario().level.clone());
     let show_ghosts = move |is_on| {
         state.shows_ghosts.set(is_on);
         state.redraw();

@@ -1,6 +1,6 @@
 //! Placing, setting up and wiring the level's actors.
 
-use replab_shared::lab::{Lab, Placed, literal, quoted};
+use replab_lab::{Lab, Placed, literal, quoted};
 
 use crate::dom::*;
 use crate::lab::LabState;

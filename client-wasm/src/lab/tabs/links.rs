@@ -1,6 +1,6 @@
 //! One client's link: how bad it is, and how much goes over it.
 
-use replab_shared::lab::{Direction, Link, Machine, Quality};
+use replab_lab::{Direction, Link, Machine, Quality};
 
 use super::{MachineFilter, machine_select};
 use crate::dom::*;

@@ -11,7 +11,7 @@ pub(super) mod script;
 mod trace;
 mod weapons;
 
-use replab_shared::lab::{Lab, Machine};
+use replab_lab::{Lab, Machine};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
@@ -112,13 +112,13 @@ enum MachineFilter {
 /// The first is chosen to begin with.
 fn machine_select(state: LabState, filter: MachineFilter) -> (Watch<Option<Machine>>, View) {
     let options = move || {
-        let guests = state
-            .guests
+        let clients = state
+            .clients
             .get()
             .into_iter()
             .filter(|g| filter != MachineFilter::Linked || !g.is_host);
         let server = (filter == MachineFilter::ClientsAndServer).then_some(Machine::Server);
-        server.into_iter().chain(guests.map(|g| Machine::Client(g.index))).collect::<Vec<_>>()
+        server.into_iter().chain(clients.map(|g| Machine::Client(g.index))).collect::<Vec<_>>()
     };
     let wanted = RwSignal::new(state.playing.get_untracked().map(Machine::Client));
     let chosen = Watch::new(move || {

@@ -1,6 +1,6 @@
 //! The latest packets, and one of them opened down to its bits.
 
-use replab_shared::lab::{Direction, Fate, Machine, Packet, PacketField};
+use replab_lab::{Direction, Fate, Machine, Packet, PacketField};
 use web_sys::Event;
 
 use crate::dom::*;

@@ -1,14 +1,14 @@
 //! The rules that can be changed while the Lab runs.
 
-use replab_shared::lab::Lab;
+use replab_lab::{Lab, Rule};
 
 use crate::dom::*;
 use crate::lab::LabState;
 use crate::panels::widgets::checkbox;
-use crate::panels::{rule_item, rule_switches};
+use crate::panels::{rule_item, technique_switches};
 
 pub fn panel(state: LabState) -> View {
-    let switch = move |key, is_on| state.switch_rule(key, is_on);
+    let switch = move |technique, is_on| state.switch_rule(Rule::Technique(technique, is_on));
     let is_classic = state.watch(Lab::is_classic);
     let classic = move || {
         let switch = move |is_on| state.act(|lab| lab.set_classic(is_on));
@@ -21,7 +21,7 @@ pub fn panel(state: LabState) -> View {
     );
     let host = state.watch(|lab| lab.run().host());
     let switch_host = move |is_on: bool| {
-        let first = state.guests.read().first().map(|guest| guest.index);
+        let first = state.clients.read().first().map(|guest| guest.index);
         state.edit(|lab| lab.set_host(first.filter(|_| is_on)));
     };
     let listen = rule_item(
@@ -30,7 +30,7 @@ pub fn panel(state: LabState) -> View {
     );
     el("ul.rules")
         .child(listen)
-        .child(rule_switches(state.watch(Lab::rules), switch))
+        .child(technique_switches(state.watch(|lab| lab.rules().techniques), switch))
         .child(engine)
         .child(when(move || is_classic.get().is_some(), classic))
 }

@@ -1,7 +1,7 @@
 //! The scenario's text, which follows whatever is done in the Lab and can be typed in.
 
-use replab_shared::lab::{Lab, starters};
-use replab_shared::{Scenario, ScenarioError};
+use replab_lab::{Lab, starters};
+use replab_scenario::{Scenario, ScenarioError};
 use web_sys::HtmlTextAreaElement;
 
 use crate::dom::*;

@@ -1,6 +1,6 @@
 //! What happened lately, and why.
 
-use replab_shared::lab::{Kind, Line};
+use replab_lab::{Kind, Line};
 use web_sys::Event;
 
 use crate::dom::*;

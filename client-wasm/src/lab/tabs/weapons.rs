@@ -1,6 +1,6 @@
 //! A weapon switch, stage by stage, on its owner and on the server.
 
-use replab_shared::lab::{Armoury, Carried, Machine};
+use replab_lab::{Carried, Machine, WeaponsInfo};
 
 use super::{MachineFilter, machine_select};
 use crate::dom::*;
@@ -12,7 +12,7 @@ pub fn panel(state: LabState) -> View {
     let client =
         move || if let Machine::Client(client) = owner.get()? { Some(client) } else { None };
     let side = move |machine: Watch<Option<Machine>>| {
-        let armoury = state.watch(move |lab| lab.armoury(client()?, machine.get()?));
+        let armoury = state.watch(move |lab| lab.weapons(client()?, machine.get()?));
         live(move || match machine.get().zip(armoury.get()) {
             Some((machine, armoury)) => show(state, machine, armoury),
             None => View::default(),
@@ -20,7 +20,7 @@ pub fn panel(state: LabState) -> View {
     };
     let next = move || {
         if let Some(guest) = client().and_then(|client| state.guest(client)) {
-            let function = replab_shared::lab::quoted(&format!("{}.NextWeapon", guest.name));
+            let function = replab_lab::quoted(&format!("{}.NextWeapon", guest.name));
             state.add_step(Machine::Client(guest.index), &[("call", function)]);
         }
     };
@@ -33,7 +33,7 @@ pub fn panel(state: LabState) -> View {
         .child(el("div").child(side(owner)).child(side(server)))
 }
 
-fn show(state: LabState, machine: Machine, Armoury { chain, stages }: Armoury) -> View {
+fn show(state: LabState, machine: Machine, WeaponsInfo { chain, stages }: WeaponsInfo) -> View {
     let item = |Carried { class, state, is_weapon, is_pending }| {
         let roles = [
             is_weapon.then_some("Weapon"),

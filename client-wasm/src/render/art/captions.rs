@@ -1,7 +1,7 @@
 //! The words and numbers that go with each thing.
 
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::{Anim, Item, Pawn, Shape};
+use replab_arena::view::{Anim, Item, Pawn, Shape};
 
 use super::weapons::weapon_name;
 use crate::render::labels::{Kind, Labels};

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::Shape;
+use replab_arena::view::Shape;
 
 use super::{LINE, effects};
 use crate::render::form::Form;

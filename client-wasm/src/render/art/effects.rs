@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use fastrand::Rng;
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::Effect;
+use replab_arena::view::Effect;
 
 use crate::render::form::Form;
 use crate::render::painter::Painter;

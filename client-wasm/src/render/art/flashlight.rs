@@ -1,7 +1,7 @@
 //! A flashlight's cone, which stops at walls, closed doors and the edge of the floor.
 
 use macroquad::math::Vec2;
-use replab_shared::view::Shape;
+use replab_arena::view::Shape;
 
 use crate::render::form::Form;
 use crate::render::painter::Painter;

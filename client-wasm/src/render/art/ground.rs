@@ -1,7 +1,7 @@
 //! The floor, with its signs and wiring, and the walls and doors that stand on it.
 
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::{Shape, Wire};
+use replab_arena::view::{Shape, Wire};
 
 use super::LINE;
 use crate::render::form::Form;

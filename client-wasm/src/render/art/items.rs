@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::{Item, Look, Shape};
+use replab_arena::view::{Item, Look, Shape};
 
 use super::{LINE, weapons};
 use crate::render::form::Form;

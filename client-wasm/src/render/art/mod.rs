@@ -9,8 +9,8 @@ mod items;
 mod pawns;
 pub mod weapons;
 
-use replab_shared::TICKS_PER_SECOND;
-use replab_shared::view::{Scene, Shape};
+use replab_arena::view::{Scene, Shape};
+use replab_engine::TICKS_PER_SECOND;
 
 use super::painter::Painter;
 use super::particles::Emitters;

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
-use replab_shared::TICKS_PER_SECOND;
-use replab_shared::view::{Anim, HeldWeapon, PAWN_RADIUS, Pawn, WeaponKind};
+use replab_arena::view::{Anim, HeldWeapon, PAWN_RADIUS, Pawn, WeaponKind};
+use replab_engine::TICKS_PER_SECOND;
 
 use super::{LINE, weapons};
 use crate::render::form::Form;

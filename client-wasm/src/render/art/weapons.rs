@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_4;
 
 use macroquad::color::Color;
 use macroquad::math::{Vec2, vec2};
-use replab_shared::view::{Look, Shape, WeaponKind};
+use replab_arena::view::{Look, Shape, WeaponKind};
 
 use crate::render::form::Form;
 use crate::render::painter::Painter;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use replab_shared::lab::{MAX_SEED, MAX_TICKS, Report};
+use replab_lab::{MAX_SEED, MAX_TICKS, Report};
 
 use crate::output;
 use crate::scenario_file::{self, BadScenario};
@@ -50,15 +50,15 @@ pub fn run(options: &Options) -> ExitCode {
 /// Returns whether every expectation held.
 fn run_file(file: &Path, options: &Options) -> Result<bool> {
     let mut scenario = scenario_file::read(file)?;
-    options.seed.inspect(|seed| scenario.set_seed(*seed));
-    options.ticks.inspect(|ticks| scenario.set_ticks(*ticks));
+    scenario.seed = options.seed.unwrap_or(scenario.seed);
+    scenario.ticks = options.ticks.unwrap_or(scenario.ticks);
     let report = Report::of(&scenario, options.json || options.trace)
         .with_context(|| file.display().to_string())?;
 
     // A reader that has gone changes no verdict.
     output::print(|mut out| match options.json {
         true => writeln!(out, "{}", report.to_json()),
-        false => readable::write(&mut out, file, scenario.title(), &report),
+        false => readable::write(&mut out, file, scenario.title.as_deref(), &report),
     })
     .context("replab")?;
     Ok(report.passed())

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use replab_shared::lab::{Checked, Finding, Report};
+use replab_lab::{Checked, Finding, Report, entry_to_json};
 use serde_json::Value;
 
 pub fn write(
@@ -17,7 +17,7 @@ pub fn write(
     line(format!("{}{title}", file.display()))?;
 
     let width = report.trace.iter().map(|entry| entry.on.chars().count()).max().unwrap_or(0);
-    for entry in report.trace.iter().filter_map(|entry| entry.to_json()) {
+    for entry in report.trace.iter().filter_map(entry_to_json) {
         let [tick, on, kind] = ["tick", "on", "kind"].map(|key| bare(&entry[key]));
         line(format!("  {tick:>5}  {on:width$}  {kind:7}  {}", happening(&entry)))?;
     }

@@ -1,7 +1,9 @@
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use replab_shared::{Client, Controls, TICKS_PER_SECOND};
+use replab_arena::pawn::flashlight::TOGGLE;
+use replab_arena::{Client, Controls};
+use replab_engine::TICKS_PER_SECOND;
 use tokio::net::TcpStream;
 use tokio::time::{interval, timeout};
 use tokio_tungstenite::tungstenite::Message;
@@ -63,7 +65,7 @@ impl Player {
     }
 
     pub async fn join_on(socket: Socket, name: &str) -> Self {
-        let client = Client::new(name);
+        let client = replab_script::client(name);
         let mut player = Self { socket, client, controls: Controls::default(), sent: Vec::new() };
         player.play_until(Client::is_playing).await;
         player
@@ -110,7 +112,7 @@ impl Player {
     pub async fn assert_undisturbed(&mut self, server: &Replab, query: &str, name: &str) {
         let mut witness = Self::join(server, query, "Witness").await;
         self.wait_to_hold("Witness").await;
-        self.client.toggle_flashlight();
+        self.client.press(TOGGLE, ());
         let saw_light = witness.play_until(|client| client.actors()[name]["bFlashlightOn"] == true);
         tokio::select! {
             () = saw_light => {}

@@ -1,7 +1,7 @@
 //! One scripted actor on every machine: a button for each function, and each variable's value.
 
-use replab_shared::lab::{Lab, Machine, quoted};
-use replab_shared::script::FunctionOutline;
+use replab_lab::{Lab, Machine, quoted};
+use replab_script::FunctionOutline;
 
 use crate::dom::*;
 use crate::lab::LabState;

@@ -1,8 +1,8 @@
 //! A clear textarea over a copy of its text, which our own lexer colours.
 
 use gloo_timers::callback::Timeout;
-use replab_shared::lab::Machine;
-use replab_shared::script::{Diagnostic, Style, highlight, sources};
+use replab_lab::Machine;
+use replab_script::{Diagnostic, Style, highlight, sources};
 use web_sys::Event;
 
 use crate::dom::*;
@@ -119,7 +119,7 @@ fn lines(page: Page, pointed: Option<usize>) -> Vec<Line> {
 /// Each line's number, and the initial of each machine that has run it so far.
 fn gutter(state: LabState, page: Page) -> View {
     let marks = state.watch_throttled(move |lab| {
-        let running = sources(lab.scenario().level()).nth(page.index.get());
+        let running = sources(&lab.scenario().level).nth(page.index.get());
         let first = running.filter(|_| !page.is_changed.get()).map(|(first, _)| first);
         let machines = state.machines();
         let marks = |offset: u32| {

@@ -3,8 +3,9 @@
 mod controls;
 mod editor;
 
-use replab_shared::lab::EXAMPLE_SCRIPT;
-use replab_shared::script::{Diagnostic, sources};
+use replab_engine::Engine;
+use replab_lab::{EXAMPLE_SCRIPT, Rule};
+use replab_script::{Diagnostic, sources};
 
 use crate::dom::*;
 use crate::lab::LabState;
@@ -23,10 +24,10 @@ pub struct ScriptTabState {
 
 pub fn panel(state: LabState) -> View {
     let ScriptTabState { open, unapplied, pointed } = state.script_tab;
-    let count = state.watch_throttled(|lab| sources(lab.scenario().level()).count());
+    let count = state.watch_throttled(|lab| sources(&lab.scenario().level).count());
     let index = Watch::new(move || open.get().min(count.get().saturating_sub(1)));
     let running = state.watch_throttled(move |lab| {
-        let source = sources(lab.scenario().level()).nth(index.get());
+        let source = sources(&lab.scenario().level).nth(index.get());
         source.map_or(String::new(), |(_, text)| text.to_owned())
     });
     let text = Watch::new(move || unapplied.get().unwrap_or_else(|| running.get()));
@@ -120,6 +121,9 @@ pub fn line_button(state: LabState, entry: u64) -> View {
 }
 
 pub fn engine_switch(state: LabState) -> View {
-    let is_on = state.watch(|lab| lab.rules().ue5);
-    checkbox("Unreal 5 rules", move || is_on.get(), move |is_on| state.switch_rule("ue5", is_on))
+    let is_on = state.watch(|lab| lab.rules().engine == Engine::Unreal5);
+    let switch = move |is_on| {
+        state.switch_rule(Rule::Engine(if is_on { Engine::Unreal5 } else { Engine::Unreal3 }));
+    };
+    checkbox("Unreal 5 rules", move || is_on.get(), switch)
 }

@@ -1,0 +1,133 @@
+//! What a variable can hold.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActorId, ClassId, Vec2};
+
+/// A name or a string. Cloning one is cheap.
+pub type Text = Arc<str>;
+
+/// The longest text that a variable holds.
+pub const MAX_TEXT_BYTES: usize = 200;
+/// The longest list that a variable holds.
+pub const MAX_LIST_ITEMS: usize = 128;
+
+/// A value means little without its `Type`: an `Int` may be a count, an enum or a class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "most variants are named after what they hold")]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f32),
+    Text(Text),
+    Vector(Vec2),
+    /// May name an actor that this machine does not hold. `World::resolve` then reads it as None.
+    Actor(Option<ActorId>),
+    /// A struct's fields, a list's items, or a choice's index and content.
+    List(Arc<[Value]>),
+}
+
+/// What a variable or a parameter may hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "most variants are named after what they hold")]
+pub enum Type {
+    Bool,
+    Int {
+        min: i64,
+        max: i64,
+    },
+    Float {
+        min: f32,
+        max: f32,
+    },
+    Text,
+    Vector,
+    Enum(Arc<[Text]>),
+    /// This class or one below it.
+    Class(ClassId),
+    /// The same, or None, which is `Value::NO_CLASS`.
+    ClassOrNone(ClassId),
+    /// A reference to an actor of this class or one below it.
+    Actor(ClassId),
+    Struct(Arc<[(Text, Type)]>),
+    /// Exactly one of these.
+    Choice(Arc<[(Text, Type)]>),
+    List(Arc<Type>),
+    /// Always this many items.
+    Array(Arc<Type>, usize),
+}
+
+/// A value for one of an actor's variables, by its slot. [`Var::is`](crate::Var::is) makes one.
+pub type Setting = (usize, Value);
+
+impl Type {
+    /// What it holds if nothing else is said.
+    pub fn zero(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int { .. } | Self::Enum(_) => Value::Int(0),
+            Self::Float { .. } => Value::Float(0.0),
+            Self::Text => Value::Text("".into()),
+            Self::Vector => Value::Vector(Vec2::ZERO),
+            Self::Class(base) => Value::Int(base.index() as i64),
+            Self::ClassOrNone(_) => Value::NO_CLASS,
+            Self::Actor(_) => Value::Actor(None),
+            Self::Struct(fields) => Value::List(fields.iter().map(|(_, ty)| ty.zero()).collect()),
+            Self::Choice(options) => Value::List([Value::Int(0), options[0].1.zero()].into()),
+            Self::List(_) => Value::List([].into()),
+            Self::Array(item, length) => Value::List(vec![item.zero(); *length].into()),
+        }
+    }
+
+    pub(crate) fn holds_references(&self) -> bool {
+        match self {
+            Self::Actor(_) => true,
+            Self::Struct(parts) | Self::Choice(parts) => {
+                parts.iter().any(|(_, ty)| ty.holds_references())
+            }
+            Self::List(item) | Self::Array(item, _) => item.holds_references(),
+            _ => false,
+        }
+    }
+}
+
+impl Value {
+    /// None, as a `Type::ClassOrNone`.
+    pub const NO_CLASS: Self = Self::Int(-1);
+
+    /// Whether both are a `Bool`, or both an `Int`, and so on.
+    pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+
+    /// 0 if it is no `Int`.
+    pub fn int(&self) -> i64 {
+        if let Self::Int(number) = self { *number } else { 0 }
+    }
+
+    /// Empty if it is no `List`.
+    pub fn items(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    pub(crate) fn refers_to(&self, test: &impl Fn(ActorId) -> bool) -> bool {
+        match self {
+            Self::Actor(target) => target.is_some_and(test),
+            Self::List(items) => items.iter().any(|item| item.refers_to(test)),
+            _ => false,
+        }
+    }
+
+    /// The same value with None in place of each reference that `keep` turns down.
+    pub fn keeping_references(&self, keep: &impl Fn(ActorId) -> bool) -> Value {
+        match self {
+            Self::Actor(target) => Self::Actor(target.filter(|id| keep(*id))),
+            Self::List(items) => {
+                Self::List(items.iter().map(|item| item.keeping_references(keep)).collect())
+            }
+            other => other.clone(),
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Applying a packet's calls, updates and closes to the client's world.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::interpolation;
+use super::notify::{self, Applied};
+use crate::replication::calls::Delivery;
+use crate::tools::{Mask, Ticket, Value, slots};
+use crate::wire::{Open, Snapshot, Update};
+use crate::world::Change;
+use crate::{ActorId, ClassId, Disconnect, Level, World};
+
+const MAX_WAITING_CALLS: usize = 4096;
+
+/// What the client remembers of an actor that the server replicates to it.
+#[derive(Clone)]
+struct Known {
+    id: ActorId,
+    class: ClassId,
+    /// The tick of the last update applied. Every update carries all that is unacknowledged, so
+    /// whatever was first sent by then has been applied.
+    updated_at: Option<u32>,
+    /// The last values received of predicted variables, which prediction may have overwritten.
+    replicated: Vec<(usize, Value)>,
+}
+
+#[derive(Clone)]
+pub(super) struct Replica {
+    /// By slot.
+    known: Vec<Option<Known>>,
+    pub waiting_calls: Vec<Delivery>,
+    /// A reliable call that is lost may be an actor's last, so a close waits for the calls that
+    /// were sent before it. This has each slot, and how many calls must have been delivered.
+    closing: BTreeMap<usize, u32>,
+    /// (actor, variables, the input that they were written before), until the server has it.
+    own_writes: Vec<(ActorId, Mask, u32)>,
+    changes: Vec<Change>,
+}
+
+impl Known {
+    fn new(id: ActorId, class: ClassId) -> Self {
+        Self { id, class, updated_at: None, replicated: Vec::new() }
+    }
+}
+
+impl Replica {
+    pub fn new(level: &Level) -> Self {
+        let placed = level.actors().iter().enumerate();
+        let known =
+            placed.map(|(slot, p)| Some(Known::new(ActorId::placed(slot), p.class))).collect();
+        let (waiting_calls, closing, own_writes, changes) = Default::default();
+        Self { known, waiting_calls, closing, own_writes, changes }
+    }
+
+    pub fn actor_in(&self, slot: usize) -> Option<(ActorId, ClassId)> {
+        self.known.get(slot)?.as_ref().map(|known| (known.id, known.class))
+    }
+
+    pub fn knows(&self, id: ActorId) -> bool {
+        self.actor_in(id.slot()).is_some_and(|(known, _)| known == id)
+    }
+
+    /// Only the trace cares: it explains when the server's echo overwrites one of these.
+    pub fn note_own_writes(&mut self, world: &mut World, next_input: u32) {
+        world.drain_changes(&mut self.changes);
+        for change in self.changes.iter().filter(|c| world.trace.is_on() && !c.id.is_local()) {
+            let class = world.class_of(change.id);
+            let written = change.assigned & class.ever_replicated() & !class.predicted;
+            self.own_writes.extend((written != 0).then_some((change.id, written, next_input)));
+        }
+    }
+
+    /// Undoes what was predicted of an actor that is no longer the player's.
+    pub fn restore_replicated(&self, world: &mut World, id: ActorId) {
+        let Some(Some(known)) = self.known.get(id.slot()) else { return };
+        for slot in slots(world.class_of(id).predicted) {
+            let received = known.replicated.iter().find(|(of, _)| *of == slot);
+            let value = received.map_or(&world.class_of(id).defaults[slot], |(_, value)| value);
+            world.write(id, slot, value.clone());
+        }
+    }
+
+    /// Calls run before variables are applied, so a call can see an old value. Then every value
+    /// goes in place, and only then do the actors hear of it.
+    pub fn apply(
+        &mut self,
+        world: &mut World,
+        snapshot: &Snapshot,
+        updates: Vec<Update>,
+        closes: Vec<usize>,
+        undelivered_calls: Range<u32>,
+    ) -> Result<(), Disconnect> {
+        self.own_writes.retain(|(.., input)| *input > snapshot.owner.last_input);
+        self.run_calls(world, |replica, call| replica.knows(call.call.actor));
+
+        let applied: Vec<_> =
+            updates.into_iter().filter_map(|update| self.store(world, snapshot, update)).collect();
+        applied.iter().for_each(|applied| notify::announce(world, applied));
+        notify::notify_of_resolved_references(world, &applied);
+
+        for slot in closes {
+            self.closing.entry(slot).or_insert(undelivered_calls.end);
+        }
+        let ready = self.closing.extract_if(.., |_, calls| *calls <= undelivered_calls.start);
+        let closes: Vec<_> = ready.map(|(slot, _)| slot).collect();
+        self.run_calls(world, |replica, Delivery { call, ticket }| {
+            let can_wait = *ticket != Ticket::Unreliable
+                && closes.binary_search(&call.actor.slot()).is_err()
+                && applied.iter().all(|a| !a.is_spawn || a.update.id.slot() != call.actor.slot());
+            replica.knows(call.actor) || !can_wait
+        });
+        closes.iter().for_each(|slot| self.close(world, *slot));
+        let has_room = self.waiting_calls.len() <= MAX_WAITING_CALLS;
+        if has_room { Ok(()) } else { Err(Disconnect::ReliableBacklog) }
+    }
+
+    fn run_calls(&mut self, world: &mut World, is_ready: impl Fn(&Self, &Delivery) -> bool) {
+        for mut delivery in std::mem::take(&mut self.waiting_calls) {
+            if is_ready(self, &delivery) {
+                delivery.call.args.iter_mut().for_each(|arg| *arg = as_received(arg, world));
+                delivery.run(world, None, None);
+            } else {
+                self.waiting_calls.push(delivery);
+            }
+        }
+    }
+
+    fn close(&mut self, world: &mut World, slot: usize) {
+        if let Some(known) = self.known.get_mut(slot).and_then(Option::take) {
+            world.destroy(known.id);
+        }
+    }
+
+    /// Writes an update's new values. Returns None if it only repeats what has been applied.
+    fn store(
+        &mut self,
+        world: &mut World,
+        snapshot: &Snapshot,
+        mut update: Update,
+    ) -> Option<Applied> {
+        let (id, slot) = (update.id, update.id.slot());
+        self.known.resize(self.known.len().max(slot + 1), None);
+        let updated_at =
+            self.known[slot].as_ref().filter(|k| k.id == id).and_then(|k| k.updated_at);
+        let is_new = |first_sent: u32| updated_at.is_none_or(|applied| first_sent > applied);
+        let open = update.open.filter(|open| is_new(open.first_sent));
+        update.values.retain(|received| is_new(received.first_sent));
+        for received in &mut update.values {
+            received.value = as_received(&received.value, world);
+        }
+        let spawn = open.filter(|_| !world.is_placed(id));
+        if let Some(open) = spawn {
+            self.spawn(world, snapshot, open, &update);
+        }
+
+        let known = self.known[slot].as_mut()?;
+        known.updated_at = Some(snapshot.tick);
+        let brings_something = open.is_some() || !update.values.is_empty();
+        let predicted = world.classes()[known.class].predicted;
+        for received in update.values.iter().filter(|r| predicted >> r.slot & 1 == 1) {
+            known.replicated.retain(|(slot, _)| *slot != received.slot);
+            known.replicated.push((received.slot, received.value.clone()));
+        }
+        if snapshot.owner.actors.iter().any(|own| own.id == id) {
+            update.values.retain(|received| predicted >> received.slot & 1 == 0);
+        }
+
+        let mut changed = 0;
+        for received in &update.values {
+            changed |=
+                Mask::from(world.write(id, received.slot, received.value.clone())) << received.slot;
+        }
+        let own = self.own_writes.iter().filter(|(of, ..)| *of == id);
+        let overwrote = changed & own.fold(0, |all, (_, written, _)| all | written);
+        let (is_first, is_spawn) = (open.is_some(), spawn.is_some());
+        let changed = if is_spawn { Mask::MAX } else { changed };
+        let applied = Applied { update, is_first, is_spawn, overwrote, changed };
+        (brings_something && world.holds(id)).then_some(applied)
+    }
+
+    fn spawn(&mut self, world: &mut World, snapshot: &Snapshot, open: Open, update: &Update) {
+        self.closing.remove(&open.id.slot());
+        self.close(world, open.id.slot());
+        self.known[open.id.slot()] = Some(Known::new(open.id, open.class));
+        let values = update.values.iter().map(|received| (received.slot, received.value.clone()));
+        world.spawn_copy(open.id, open.class, &values.collect::<Vec<_>>());
+        if let Some(motion) = snapshot.motion_of(open.id) {
+            interpolation::place(world, open.id, motion);
+        }
+    }
+}
+
+/// A reference to an actor that is not replicated reads None, even if the level has placed one of
+/// that name here too.
+fn as_received(value: &Value, world: &World) -> Value {
+    value.keeping_references(&|id| !(world.holds(id) && world.has_authority(id)))
+}

@@ -1,0 +1,14 @@
+//! Replication: the kind of netcode in which one server holds the true world, and sends each
+//! client what changed in it.
+//!
+//! Another kind, such as lockstep, is a folder beside this one. It would use the same `Game`,
+//! `World` and bit codec, and nothing from here.
+
+mod calls;
+mod client;
+pub mod explain;
+mod outgoing;
+mod server;
+
+pub use client::{Client, HeadlessClient};
+pub use server::{ConnectionId, MAX_NAME_CHARS, Server};

@@ -1,0 +1,67 @@
+//! Which actors are relevant to one client, from tick to tick.
+
+use std::collections::BTreeMap;
+
+use super::relevancy::Relevancy;
+use crate::bitset::BitSet;
+use crate::wire::Movers;
+use crate::{ActorId, World};
+
+#[derive(Clone, Default)]
+pub(super) struct RelevantSet {
+    slots: BitSet,
+    /// Those of them that move.
+    pub movers: Movers,
+    /// For each that has gone out of range: the tick at which its `RelevantTimeout` is over.
+    lingering: BTreeMap<usize, u32>,
+    /// Of the `Relevancy` that it was last worked out from.
+    version: Option<u32>,
+}
+
+/// The slots that an update added to the set and took from it, rising.
+#[derive(Clone, Default)]
+pub(super) struct Turnover {
+    pub entered: Vec<usize>,
+    pub left: Vec<usize>,
+    found: BitSet,
+}
+
+impl RelevantSet {
+    pub fn contains(&self, slot: usize) -> bool {
+        self.slots.contains(slot)
+    }
+
+    pub fn update(
+        &mut self,
+        avatar: ActorId,
+        relevancy: &Relevancy,
+        world: &World,
+        Turnover { entered, left, found }: &mut Turnover,
+    ) {
+        entered.clear();
+        left.clear();
+        if self.version == Some(relevancy.version) && self.lingering.is_empty() {
+            return;
+        }
+        self.version = Some(relevancy.version);
+        relevancy.find_relevant(avatar, world, found);
+        entered.extend(found.difference(&self.slots));
+
+        let lingered = std::mem::take(&mut self.lingering);
+        for slot in self.slots.difference(found) {
+            let from_now = world.tick + relevancy.scope(slot).timeout;
+            let until = lingered.get(&slot).copied().unwrap_or(from_now);
+            if until > world.tick && world.actor_in_slot(slot).is_some() {
+                self.lingering.insert(slot, until);
+            } else {
+                left.push(slot);
+            }
+        }
+
+        entered.iter().for_each(|slot| self.slots.insert(*slot));
+        left.iter().for_each(|slot| self.slots.remove(*slot));
+        if !entered.is_empty() || !left.is_empty() {
+            self.movers = relevancy.movers_among(&self.slots);
+        }
+    }
+}

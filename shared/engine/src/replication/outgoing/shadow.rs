@@ -1,0 +1,135 @@
+//! What a client that is up to date has of each actor. Unreal calls this the shadow state.
+//!
+//! At any time nearly every client is up to date with nearly every actor. So the server keeps those
+//! values once, here, and a client needs a channel only while it differs from them.
+
+use std::sync::Arc;
+
+use crate::actor::{AIM, LOCATION, NET_UPDATE_FREQUENCY};
+use crate::tools::{Actor, Mask, Value, slots};
+use crate::world::Change;
+use crate::{ActorId, ClassId, TICKS_PER_SECOND, World};
+
+pub(super) const MOTION: Mask = LOCATION.bit() | AIM.bit();
+
+#[derive(Clone)]
+pub(super) struct Shadow {
+    pub id: ActorId,
+    pub class: ClassId,
+    /// What a client has before it is sent anything: the level's values, or else the class's.
+    pub start: Arc<[Value]>,
+    /// What a client has that is up to date, and does not own the actor.
+    pub values: Vec<Value>,
+    /// The replicated variables that may differ from `start`.
+    pub ever_assigned: Mask,
+    /// Assigned since the actor was last checked.
+    pub assigned: Mask,
+    /// The ticks between two checks, from its `NetUpdateFrequency`.
+    period: u32,
+    next_check: u32,
+    is_waiting: bool,
+}
+
+/// An actor that is checked in this tick, and its replicated variables that were assigned.
+pub(super) type Check = (ActorId, Mask);
+
+#[derive(Clone, Default)]
+pub(super) struct Shadows {
+    /// A shadow outlasts its actor, whose channels have yet to be closed.
+    by_slot: Vec<Option<Shadow>>,
+    /// The actors that have changed or are moving, and wait for their next check.
+    waiting: Vec<ActorId>,
+}
+
+impl Shadow {
+    fn new(actor: &Actor, world: &World) -> Self {
+        let class = &world.classes()[actor.class];
+        let start = if world.is_placed(actor.id) { &actor.initial } else { &class.defaults };
+        let differs = |slot: &usize| actor.values[*slot] != start[*slot];
+        Self {
+            id: actor.id,
+            class: actor.class,
+            start: start.clone(),
+            values: start.to_vec(),
+            ever_assigned: slots(class.ever_replicated()).filter(differs).map(|s| 1 << s).sum(),
+            assigned: 0,
+            period: 1,
+            next_check: 0,
+            is_waiting: false,
+        }
+    }
+}
+
+impl Shadows {
+    /// For a slot that is or was relevant to some client.
+    pub fn in_slot(&self, slot: usize) -> &Shadow {
+        self.by_slot[slot].as_ref().expect("an actor has a shadow before it can be relevant")
+    }
+
+    /// None for an actor that is new in this tick.
+    pub fn of(&self, id: ActorId) -> Option<&Shadow> {
+        self.by_slot.get(id.slot())?.as_ref().filter(|shadow| shadow.id == id)
+    }
+
+    /// Notes what was done to an actor, and has it wait for its next check.
+    pub fn note(&mut self, actor: &Actor, change: Change, world: &World) {
+        self.by_slot.resize(self.by_slot.len().max(actor.id.slot() + 1), None);
+        let shadow = match &mut self.by_slot[actor.id.slot()] {
+            Some(shadow) if shadow.id == actor.id => {
+                let replicated = world.classes()[actor.class].ever_replicated();
+                shadow.ever_assigned |= change.assigned & replicated;
+                shadow
+            }
+            vacant_or_old => vacant_or_old.insert(Shadow::new(actor, world)),
+        };
+        if change.assigned & NET_UPDATE_FREQUENCY.bit() != 0 {
+            let period = TICKS_PER_SECOND as f32 / world.get(actor.id, NET_UPDATE_FREQUENCY);
+            shadow.period = period.min(1e6).ceil() as u32;
+        }
+        shadow.assigned |= change.assigned;
+        if change.is_forced {
+            shadow.next_check = 0;
+        }
+        if !std::mem::replace(&mut shadow.is_waiting, true) {
+            self.waiting.push(actor.id);
+        }
+    }
+
+    /// Has every client compare all of the actor's variables in this tick.
+    pub fn recheck(&mut self, actor: &Actor, world: &World) {
+        let assigned = self.of(actor.id).map_or(0, |shadow| shadow.ever_assigned);
+        self.note(actor, Change { id: actor.id, assigned, is_forced: true }, world);
+    }
+
+    /// Lists the waiting actors whose turn has come, and records where those that move are now.
+    pub fn list_checks(&mut self, checks: &mut Vec<Check>, world: &mut World) {
+        checks.clear();
+        self.waiting.retain(|&id| {
+            let shadow = self.by_slot[id.slot()].as_mut().filter(|_| world.holds(id));
+            let Some(shadow) = shadow else { return false };
+            if world.tick < shadow.next_check {
+                return true;
+            }
+            shadow.next_check = world.tick + shadow.period;
+            let assigned = std::mem::take(&mut shadow.assigned) & shadow.ever_assigned;
+            if assigned != 0 {
+                checks.push((id, assigned));
+            }
+            let moves = world.classes()[shadow.class].moves;
+            shadow.is_waiting = moves && world.sample_motion(id, shadow.period <= 1);
+            shadow.is_waiting
+        });
+    }
+
+    /// Takes the checked values, once every client has had its turn. Until then the shadow must
+    /// hold the old ones, since those are what the clients have.
+    pub fn catch_up(&mut self, checks: &[Check], world: &World) {
+        for &(id, assigned) in checks {
+            let Some(shadow) = &mut self.by_slot[id.slot()] else { continue };
+            let sent_to_others = world.classes()[shadow.class].replicated(false, false);
+            for slot in slots(assigned & sent_to_others) {
+                shadow.values[slot] = world.value(id, slot).clone();
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! One actor's variables on every machine, and where they differ.
+
+use replab_arena::actor;
+use replab_engine::tools::{Class, slots};
+use replab_engine::{ClassId, Level};
+use replab_scenario::SERVER;
+use serde_json::Value as Json;
+
+use crate::{Lab, Machine, as_typed, path};
+
+/// To whom the server sends a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Everybody,
+    Owner,
+    Nobody,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    /// None if the machine does not hold the actor.
+    pub value: Option<String>,
+    /// The server sends this client the variable, and holds another value.
+    pub differs: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub variable: String,
+    pub reach: Reach,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub class: String,
+    pub tag: String,
+    pub event: String,
+    /// Role, then what the class replicates, what it keeps to itself, and what every actor has.
+    pub rows: Vec<Row>,
+}
+
+fn reach(class: &Class, slot: usize) -> Reach {
+    let goes_to =
+        |owner| (class.replicated(true, owner) | class.replicated(false, owner)) >> slot & 1 == 1;
+    let is_motion = class.moves && [actor::LOCATION.slot, actor::AIM.slot].contains(&slot);
+    if goes_to(false) || is_motion {
+        Reach::Everybody
+    } else if goes_to(true) || class.predicted >> slot & 1 == 1 {
+        Reach::Owner
+    } else {
+        Reach::Nobody
+    }
+}
+
+impl Comparison {
+    /// `machines` are names, each with what its `actors()` gives. The one called "server" is the
+    /// truth. None if no machine holds the actor.
+    pub fn of(level: &Level, actor: &str, machines: &[(&str, &Json)]) -> Option<Self> {
+        let copy = |machine: &str| machines.iter().find(|(name, _)| *name == machine)?.1.get(actor);
+        let truth = copy(SERVER);
+        let any = truth.or_else(|| machines.iter().find_map(|(_, actors)| actors.get(actor)))?;
+        let class = &level.classes[level.classes.named(any["Class"].as_str()?)?];
+        let is_replicated =
+            truth.is_some_and(|truth| truth[actor::REMOTE_ROLE.name] != "ROLE_None");
+
+        let row = |slot: usize| {
+            let variable = &*class.variables[slot].name;
+            let reach = if is_replicated { reach(class, slot) } else { Reach::Nobody };
+            let cell = |(machine, actors): &(&str, &Json)| {
+                let value = actors.get(actor).map(|copy| &copy[variable]);
+                let is_owner = *machine == actor || any[actor::OWNER.name] == *machine;
+                let is_sent = reach == Reach::Everybody || (reach == Reach::Owner && is_owner);
+                let differs = is_sent && value.is_some_and(|value| *value != any[variable]);
+                Cell { value: value.map(as_typed), differs }
+            };
+            Row { variable: variable.into(), reach, cells: machines.iter().map(cell).collect() }
+        };
+        let mut order: Vec<_> = (actor::NAME.slot + 1..class.variables.len()).collect();
+        order.sort_by_key(|&slot| {
+            let variable = &class.variables[slot];
+            let is_place = class.moves && slot == actor::LOCATION.slot;
+            let is_common = slot < actor::VARIABLES && !is_place;
+            let is_setting = (&*variable.name == "bClassic" || variable.untraced) && !is_place;
+            (slot != actor::ROLE.slot, is_common, is_setting, reach(class, slot) as u8)
+        });
+        Some(Self {
+            class: class.name.to_string(),
+            tag: as_typed(&any[actor::TAG.name]),
+            event: as_typed(&any[actor::EVENT.name]),
+            rows: order.into_iter().map(row).collect(),
+        })
+    }
+}
+
+impl Lab {
+    /// What a path such as `A.Weapon.State` leads to on one machine.
+    pub fn cell(&self, machine: Machine, path: &str) -> Cell {
+        let on = |machine| {
+            let world = self.run.world(machine)?;
+            Some(as_typed(&path::follow(world, path).ok()?.show(world)))
+        };
+        let (value, truth) = (on(machine), on(Machine::Server));
+        Cell { differs: value.is_some() && truth.is_some() && value != truth, value }
+    }
+
+    /// Like a machine's `actors()`, but with only this one, which is far quicker.
+    pub fn actor_on(&self, machine: Machine, name: &str) -> Json {
+        let world = self.run.world(machine);
+        let actor =
+            world.and_then(|world| Some((name.into(), world.show_actor(world.find(name)?))));
+        Json::Object(actor.into_iter().collect())
+    }
+
+    /// The keys of the things of which a client holds another value than the server. Movement and
+    /// weapons are left out, since they are always a little ahead or behind.
+    pub fn differing(&self, client: usize) -> Vec<u64> {
+        let Some(world) = self.run.world(Machine::Client(client)) else { return Vec::new() };
+        let truth = &self.run.server().world();
+        let shared = world.all(ClassId::ACTOR).iter().filter(|id| truth.holds(**id));
+        let differing = shared.filter(|&&id| {
+            let class = world.class_of(id);
+            let moving = u64::from(class.moves) << actor::LOCATION.slot;
+            let sent = class.replicated(false, world.owns(id)) & !class.predicted & !moving;
+            !world.has_authority(id)
+                && slots(sent).any(|s| world.value(id, s) != truth.value(id, s))
+        });
+        differing.map(|id| id.key()).collect()
+    }
+}

@@ -1,0 +1,49 @@
+//! A server and its clients in one value, joined by simulated links.
+//!
+//! A [`Run`] is a scenario while it runs, and a [`Report`] runs one to its end. The [`Lab`] is a run
+//! that can be rewound, played, edited and asked why. The page only draws what it answers.
+
+mod act;
+mod ask;
+mod draft;
+mod edit;
+mod history;
+mod journal;
+mod link;
+mod path;
+mod play;
+mod report;
+mod run;
+mod scripts;
+pub mod share;
+mod story;
+mod verdict;
+
+pub use ask::*;
+pub use edit::Placed;
+pub use history::{KEPT_TICKS, Lab};
+pub use link::Flight;
+pub use play::{PlayerInput, WalkToPlate};
+pub use report::{Checked, Report, TraceTooLong, entry_to_json};
+pub use run::{Record, Run};
+pub use scripts::EXAMPLE_SCRIPT;
+pub use story::*;
+pub use verdict::{CHECK_SEEDS, Finding, Verdict};
+
+pub use replab_engine::tools::PacketField;
+pub use replab_engine::tools::{Entry, Kind, Ticket};
+pub use replab_scenario::source::{literal, quoted};
+pub use replab_scenario::{Direction, Link, MAX_SEED, MAX_TICKS, Machine, Quality, Rule, Rules};
+
+/// What the Lab shows first.
+pub const FIRST_SCREEN: &str = include_str!("../levels/plate.toml");
+
+/// Scenarios to start from, each with its name.
+pub fn starters() -> [(&'static str, String); 3] {
+    let arena = [replab_scenario::ARENA, include_str!("../levels/visitors.toml")];
+    [
+        ("Plate and sparks", FIRST_SCREEN.into()),
+        ("Empty floor", include_str!("../levels/blank.toml").into()),
+        ("Arena", arena.join("\n")),
+    ]
+}

@@ -1,0 +1,96 @@
+//! One player's place in a room.
+
+use replab_arena::{Bot, Client};
+use replab_engine::{Rng, Text};
+
+use super::lag::{Lag, Queue};
+use super::{Post, Sender, SocketId};
+
+pub(super) enum Presence {
+    Socket(SocketId),
+    /// Its place is held until the room's clock says this.
+    Away {
+        until: u32,
+    },
+    /// A real client, which lives in the room.
+    Bot {
+        bot: Bot,
+        client: Box<Client>,
+    },
+}
+
+pub(super) struct Member {
+    pub key: Option<Text>,
+    pub presence: Presence,
+    /// What the presenter has added to its link.
+    pub given_lag: Lag,
+    pub own_lag_ms: u32,
+    pub round_trip_ms: Option<u32>,
+    pub up: Queue,
+    pub down: Queue,
+    /// Its page should be told at once how things stand.
+    pub has_news: bool,
+}
+
+impl Member {
+    pub fn new(key: Option<Text>, given_lag: Lag) -> Self {
+        Self {
+            key,
+            presence: Presence::Away { until: 0 },
+            given_lag,
+            own_lag_ms: 0,
+            round_trip_ms: None,
+            up: Queue::default(),
+            down: Queue::default(),
+            has_news: true,
+        }
+    }
+
+    /// Forgets what belonged to its last socket, and returns how it was present.
+    pub fn restart(&mut self, presence: Presence) -> Presence {
+        (self.up, self.down, self.round_trip_ms) = Default::default();
+        self.has_news = true;
+        std::mem::replace(&mut self.presence, presence)
+    }
+
+    pub fn lag(&self) -> Lag {
+        Lag { ms: self.given_lag.ms + self.own_lag_ms, ..self.given_lag }
+    }
+
+    pub fn is_bot(&self) -> bool {
+        matches!(self.presence, Presence::Bot { .. })
+    }
+
+    pub fn held_until(&self) -> Option<u32> {
+        if let Presence::Away { until } = self.presence { Some(until) } else { None }
+    }
+
+    /// Its socket, if that is a page's and so understands notices.
+    pub fn page(&self) -> Option<SocketId> {
+        match self.presence {
+            Presence::Socket(socket) if self.key.is_some() => Some(socket),
+            _ => None,
+        }
+    }
+
+    // A bot's client fails only if the server's end has, and then the server ends it.
+    pub fn play_if_bot(&mut self, now: u32, rng: &mut Rng, send: impl FnOnce(&[u8])) {
+        let lag = self.lag();
+        let Presence::Bot { bot, client } = &mut self.presence else { return };
+        let controls = bot.play(client);
+        _ = client.tick(Some(controls));
+        if let Some(packet) = client.outgoing()
+            && self.up.lets_through(packet, lag, now, rng)
+        {
+            send(packet);
+        }
+    }
+
+    pub fn deliver(&mut self, packet: &[u8], post: Sender) {
+        match &mut self.presence {
+            Presence::Socket(socket) => post(*socket, Post::Packet(packet)),
+            Presence::Bot { client, .. } => _ = client.receive(packet),
+            Presence::Away { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! What one machine sees at one moment, small enough to send a few times a second.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use replab_arena::view::{Scene, Thing};
+use replab_arena::{Client, actor};
+use replab_engine::{ClassId, Vec2, World};
+use serde_json::Value as Json;
+
+use super::MAX_MESSAGE_BYTES;
+
+/// Before Base64 makes it a third longer.
+const MAX_PACKED_BYTES: usize = MAX_MESSAGE_BYTES / 2;
+const MAX_THINGS: usize = 600;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SceneReport {
+    pub scene: Scene,
+    /// Like a machine's `actors()`, with the one that was asked for alone.
+    pub actors: Json,
+}
+
+impl SceneReport {
+    /// If there is too much to send, what is farthest from `focus` is left out.
+    pub(super) fn pack(world: &World, actor: Option<u64>, focus: Option<Vec2>) -> String {
+        let id = world.all(ClassId::ACTOR).iter().find(|id| Some(id.key()) == actor);
+        let actors = id.map(|id| (world.name(*id).to_string(), world.show_actor(*id)));
+        let actors = Json::from_iter(actors).to_string();
+        let actors = if actors.len() < MAX_PACKED_BYTES / 2 { &actors } else { "{}" };
+
+        let mut scene = Scene::of(world);
+        let focus = focus.unwrap_or(world.level.floor.scaled(0.5)).metres();
+        let mut most = MAX_THINGS;
+        loop {
+            keep_nearest(&mut scene.things, most, focus);
+            scene.wires.truncate(most);
+            let bytes = postcard::to_stdvec(&(&scene, actors)).unwrap_or_default();
+            if bytes.len() <= MAX_PACKED_BYTES || most == 0 {
+                return STANDARD.encode(bytes);
+            }
+            most /= 2;
+        }
+    }
+
+    /// What a client sees, packed, with the variables of the actor that has this key.
+    pub fn of_client(client: &Client, actor: Option<u64>) -> String {
+        client.world().map_or_else(String::new, |world| {
+            Self::pack(world, actor, world.avatar.map(|pawn| world.get(pawn, actor::LOCATION)))
+        })
+    }
+
+    /// A student's can hold anything.
+    pub fn unpack(packed: &str) -> Option<Self> {
+        let bytes = STANDARD.decode(packed).ok()?;
+        let (scene, actors): (Scene, &str) = postcard::from_bytes(&bytes).ok()?;
+        let is_drawable = scene.things.len().max(scene.wires.len()) <= MAX_THINGS
+            && scene.things.iter().flat_map(|thing| thing.at).all(f32::is_finite);
+        is_drawable.then_some(Self { scene, actors: serde_json::from_str(actors).ok()? })
+    }
+}
+
+fn keep_nearest(things: &mut Vec<Thing>, most: usize, [x, y]: [f64; 2]) {
+    if things.len() > most {
+        let distance = |[a, b]: [f32; 2]| (f64::from(a) - x).abs() + (f64::from(b) - y).abs();
+        things.sort_by(|a, b| distance(a.at).total_cmp(&distance(b.at)));
+        things.truncate(most);
+    }
+}

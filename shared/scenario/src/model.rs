@@ -1,0 +1,161 @@
+//! A scenario after it has been read and checked.
+
+use std::sync::Arc;
+
+use replab_arena::PlayerSetup;
+use replab_engine::{ClassId, Level, TICKS_PER_SECOND, Techniques};
+use serde_json::{Map, Value as Json};
+
+use crate::Rule;
+
+/// Ten hours.
+pub const MAX_TICKS: u32 = 10 * 60 * 60 * TICKS_PER_SECOND;
+pub const MAX_CLIENTS: usize = 256;
+/// Counting each repeat.
+pub const MAX_STEPS: usize = 500_000;
+/// The name of the machine that is no client.
+pub const SERVER: &str = "server";
+
+/// A level, some clients, what happens when, and what should come of it.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub title: Option<String>,
+    pub seed: u64,
+    pub ticks: u32,
+    pub level: Level,
+    /// What each client starts with.
+    pub techniques: Techniques,
+    pub clients: Vec<ClientPlan>,
+    pub steps: Vec<Step>,
+    /// (tick, index of the step) for each time that a step runs, in order of running.
+    pub agenda: Vec<(u32, u32)>,
+    pub expectations: Vec<Expectation>,
+    pub lesson: Option<Arc<super::Lesson>>,
+    pub warnings: Vec<super::ScenarioError>,
+}
+
+impl Scenario {
+    /// The steps of one tick, in order of running.
+    pub fn steps_at(&self, tick: u32) -> impl Iterator<Item = &Step> {
+        let from = self.agenda.partition_point(|(at, _)| *at < tick);
+        let due = self.agenda[from..].iter().take_while(move |(at, _)| *at == tick);
+        due.map(|(_, step)| &self.steps[*step as usize])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ClientPlan {
+    pub name: Arc<str>,
+    pub join: u32,
+    pub link: Link,
+    pub setup: PlayerSetup,
+    /// It plays on the server, which makes that a listen server.
+    pub is_host: bool,
+}
+
+/// One way of a link.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Quality {
+    pub delay_ms: f64,
+    pub jitter_ms: f64,
+    pub loss: f64,
+    pub duplicate: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Link {
+    pub up: Quality,
+    pub down: Quality,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Machine {
+    Server,
+    /// By its place among the scenario's clients.
+    Client(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// To the server.
+    Up,
+    Down,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub on: Machine,
+    pub action: Action,
+}
+
+/// Paths and values stay as they were typed, since what they name depends on the machine and tick.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Event(Arc<str>),
+    Call { actor: String, function: String, args: Vec<Json> },
+    Set { path: String, to: Json },
+    Spawn { class: ClassId, settings: Map<String, Json> },
+    Destroy(String),
+    Input { movement: Option<[f32; 2]>, aim: Option<f32>, fire: Option<bool> },
+    Link(Link),
+    Drop(Direction),
+    Rules(Vec<Rule>),
+    Bot(bool),
+    Leave,
+    Restart,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    pub on: Machine,
+    /// None is the last tick.
+    pub tick: Option<u32>,
+    /// It must also hold after every later tick up to this one.
+    pub until: Option<u32>,
+    pub question: Question,
+    pub path: String,
+    pub bound: Bound,
+    pub wanted: Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Get,
+    Calls,
+    Exists,
+    /// How far an actor went in the tick.
+    Moves,
+}
+
+impl Question {
+    pub const ALL: [Self; 4] = [Self::Get, Self::Calls, Self::Exists, Self::Moves];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Get => "get",
+            Self::Calls => "calls",
+            Self::Exists => "exists",
+            Self::Moves => "moves",
+        }
+    }
+}
+
+/// How what is found must stand to what is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Is,
+    Above,
+    Below,
+}
+
+impl Bound {
+    pub const ALL: [Self; 3] = [Self::Is, Self::Above, Self::Below];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Is => "is",
+            Self::Above => "above",
+            Self::Below => "below",
+        }
+    }
+}

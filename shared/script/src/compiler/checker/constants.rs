@@ -1,0 +1,216 @@
+//! Values that are known before anything runs: literals, constants and defaults.
+
+use std::sync::Arc;
+
+use replab_engine::tools::{MAX_TEXT_BYTES, Value, same_name};
+
+use super::Checker;
+use crate::compiler::diagnostic::{Checked, Reported};
+use crate::compiler::syntax::{
+    Expression, Form, Literal, Name, Receiver, Setting, Subscript, UnaryOperator,
+};
+use crate::runtime::interpreter::{float, vector};
+use crate::runtime::types::Ty;
+
+type Typed = (Value, Ty);
+
+impl Checker<'_, '_> {
+    /// None if it is not constant.
+    pub(super) fn constant(&mut self, expression: &Expression) -> Checked<Option<Typed>> {
+        Ok(match &expression.form {
+            Form::Literal(literal) => Some(self.literal(literal, expression.label)?),
+            Form::Name(name) => self.constant_named(name.text),
+            Form::Unary(UnaryOperator::Plus, operand) => {
+                self.constant(operand)?.filter(|(_, ty)| ty.is_number())
+            }
+            Form::Unary(UnaryOperator::Negate, operand) => match self.constant(operand)? {
+                Some((Value::Int(number), Ty::Int)) => {
+                    Some((Value::Int((number as i32).wrapping_neg().into()), Ty::Int))
+                }
+                Some((Value::Float(number), ty)) => Some((Value::Float(0.0 - number), ty)),
+                _ => None,
+            },
+            Form::Call(Receiver::Implicit, name, arguments) => {
+                self.constant_call(*name, arguments)?
+            }
+            _ => None,
+        })
+    }
+
+    fn constant_call(&mut self, name: Name, arguments: &[Expression]) -> Checked<Option<Typed>> {
+        Ok(match arguments {
+            [x, y, _] if name.is("vect") => {
+                let (x, y) = (self.constant_as(x, &Ty::Float)?, self.constant_as(y, &Ty::Float)?);
+                Some((Value::Vector(vector([float(&x).into(), float(&y).into()])), Ty::Vector))
+            }
+            [_, _, _] if name.is("rot") => {
+                let parts = arguments.iter().map(|part| self.constant_as(part, &Ty::Int));
+                Some(Value::List(parts.collect::<Checked<_>>()?)).zip(self.type_named("rotator"))
+            }
+            _ => None,
+        })
+    }
+
+    pub(super) fn required_constant(&mut self, expression: &Expression) -> Checked<Typed> {
+        let found = self.constant(expression)?;
+        found.ok_or_else(|| {
+            self.diagnostics.error(expression.label, "this must be a literal or a constant".into())
+        })
+    }
+
+    fn literal(&mut self, literal: &Literal, label: Name) -> Checked<Typed> {
+        Ok(match literal {
+            Literal::None => (Value::Actor(None), Ty::None),
+            Literal::Bool(flag) => (Value::Bool(*flag), Ty::Bool),
+            Literal::Int(number) => (Value::Int((*number).into()), Ty::Int),
+            Literal::Float(number) => (Value::Float(*number), Ty::Float),
+            Literal::BadNumber => {
+                let message = format!("`{}` is not a number, or is too big", label.text);
+                return Err(self.diagnostics.error(label, message));
+            }
+            Literal::String(text) | Literal::Name(text) if text.len() > MAX_TEXT_BYTES => {
+                let message = format!("a string or a name has at most {MAX_TEXT_BYTES} bytes");
+                return Err(self.diagnostics.error(label, message));
+            }
+            Literal::String(text) => (Value::Text(text.as_str().into()), Ty::String),
+            Literal::Name(text) if same_name(text, "None") => (Ty::Name.zero(), Ty::Name),
+            Literal::Name(text) => (Value::Text(text.as_str().into()), Ty::Name),
+            Literal::Class(name) => self.class_literal(*name),
+            Literal::Asset => (Value::Actor(None), Ty::Opaque),
+        })
+    }
+
+    fn class_literal(&mut self, name: Name) -> Typed {
+        if let Some(class) = self.class_named(name.text) {
+            return (Value::Int(class.index() as i64), Ty::Class(class));
+        }
+        if self.type_named(name.text).is_none() {
+            self.note_opaque(name);
+        }
+        (Value::Actor(None), Ty::Opaque)
+    }
+
+    /// As `defaultproperties` reads it, where a name needs no quotes.
+    pub(super) fn constant_as(&mut self, expression: &Expression, wanted: &Ty) -> Checked<Value> {
+        let label = expression.label;
+        if matches!(wanted, Ty::Opaque | Ty::Unknown) {
+            return Ok(wanted.zero());
+        }
+        if let Form::Fields(fields) = &expression.form {
+            return match wanted {
+                Ty::Vector | Ty::Struct(_) => self.with_fields(wanted.zero(), wanted, fields),
+                _ => Err(self.must_be(label, wanted)),
+            };
+        }
+        let bare = expression.is_word().then(|| (Value::Text(label.text.into()), Ty::Name));
+        let Some((value, ty)) = self.constant(expression)?.or(bare) else {
+            return self.required_constant(expression).map(|(value, _)| value);
+        };
+        let converted = match (wanted, &value) {
+            _ if ty == *wanted => Some(value),
+            (Ty::Actor(_) | Ty::Class(_) | Ty::Name, Value::Actor(_)) => Some(wanted.zero()),
+            (Ty::Class(base), _) => {
+                matches!(ty, Ty::Class(class) if self.is_a(class, *base)).then_some(value)
+            }
+            (_, _) if matches!(ty, Ty::Class(_)) => None,
+            (Ty::Name, Value::Text(text)) if same_name(text, "None") => Some(wanted.zero()),
+            (Ty::Name | Ty::String, Value::Text(_)) | (Ty::Int, Value::Int(_)) => Some(value),
+            (Ty::Name, _) if expression.is_word() => Some(Value::Text(label.text.into())),
+            (Ty::Enum(names), Value::Text(text)) => {
+                names.iter().position(|name| same_name(name, text)).map(|i| Value::Int(i as i64))
+            }
+            (Ty::Enum(names), Value::Int(index)) => {
+                ((*index as usize) < names.len()).then_some(value)
+            }
+            (Ty::Bool, Value::Int(number)) => Some(Value::Bool(*number != 0)),
+            (Ty::Byte, Value::Int(number)) => Some(Value::Int(number & 255)),
+            (Ty::Int, Value::Float(number)) => Some(Value::Int((*number as i32).into())),
+            (Ty::Float, Value::Int(_)) => Some(Value::Float(float(&value))),
+            _ => None,
+        };
+        converted.ok_or_else(|| self.must_be(label, wanted))
+    }
+
+    fn must_be(&mut self, at: Name, wanted: &Ty) -> Reported {
+        self.diagnostics
+            .error(at, format!("this must be a constant of type {}", self.describe(wanted)))
+    }
+
+    /// `whole` after one line of `defaultproperties`.
+    pub(super) fn with_setting(
+        &mut self,
+        mut whole: Value,
+        ty: &Ty,
+        setting: &Setting,
+    ) -> Checked<Value> {
+        let name = setting.name;
+        let Some(value) = &setting.value else {
+            if matches!(ty, Ty::Opaque | Ty::Unknown) {
+                return Ok(whole);
+            }
+            let fix = format!("write it as {}=value", name.text);
+            return Err(self.diagnostics.error_with_fix(
+                name,
+                "this default cannot be read".into(),
+                &fix,
+            ));
+        };
+        let index = setting.index.map(|index| match index {
+            Subscript::Number(number) => number,
+            Subscript::Constant(name) => {
+                self.constant_named(name.text).map_or(usize::MAX, |(index, _)| index.int() as usize)
+            }
+        });
+        match (ty, &mut whole, index.unwrap_or(0)) {
+            (Ty::Array(shape), Value::List(items), index) if index < items.len() => {
+                Arc::make_mut(items)[index] = self.constant_as(value, &shape.parts[0].1)?;
+                Ok(whole)
+            }
+            (Ty::Unknown, ..) | (_, _, 0) => self.constant_as(value, ty),
+            _ => Err(self.diagnostics.error(name, format!("`{}` has no such item", name.text))),
+        }
+    }
+
+    pub(super) fn with_fields(
+        &mut self,
+        mut whole: Value,
+        ty: &Ty,
+        fields: &[Setting],
+    ) -> Checked<Value> {
+        for field in fields {
+            let (index, ty) = self.field(ty, field.name)?;
+            match &mut whole {
+                Value::Vector(at) => {
+                    let (given, mut metres) =
+                        (self.with_setting(ty.zero(), &ty, field)?, at.metres());
+                    if let Some(axis) = metres.get_mut(index) {
+                        *axis = float(&given).into();
+                    }
+                    *at = vector(metres);
+                }
+                Value::List(items) => {
+                    Arc::make_mut(items)[index] =
+                        self.with_setting(items[index].clone(), &ty, field)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(whole)
+    }
+
+    /// The index and type of a struct's or a vector's field.
+    pub(super) fn field(&mut self, of: &Ty, name: Name) -> Checked<(usize, Ty)> {
+        let axes = ["X", "Y", "Z"].map(|axis| (axis.into(), Ty::Float));
+        let parts = match of {
+            Ty::Struct(shape) => &shape.parts[..],
+            Ty::Vector => &axes,
+            _ => &[],
+        };
+        let index = parts.iter().position(|(field, _)| name.is(field)).ok_or_else(|| {
+            let fix = self.diagnostics.suggest(name, &mut parts.iter().map(|(field, _)| &**field));
+            let message = format!("{} has no field `{}`", self.describe(of), name.text);
+            self.diagnostics.error_with_fix(name, message, &fix)
+        })?;
+        Ok((index, parts[index].1.clone()))
+    }
+}

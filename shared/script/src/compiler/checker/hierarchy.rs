@@ -1,0 +1,106 @@
+//! Giving each class its number, parents first.
+
+use replab_arena::TOUCHABLE;
+use replab_engine::tools::Class as Table;
+use replab_engine::{ClassId, Classes};
+
+use super::Checker;
+use super::symbols::Symbol;
+use crate::compiler::diagnostic::{Checked, Reported};
+use crate::compiler::syntax::{Class, Name};
+use crate::runtime::limits::MAX_CLASSES;
+use crate::runtime::link::base_classes;
+use crate::runtime::types::Ty;
+
+impl Checker<'_, '_> {
+    pub(super) fn number_classes<'c, 'a>(
+        &mut self,
+        declarations: &'c [Class<'a>],
+        built_in: &Classes,
+    ) -> Checked<Vec<(ClassId, &'c Class<'a>)>> {
+        if let Some(extra) = declarations.get(MAX_CLASSES) {
+            let message = format!("a level has at most {MAX_CLASSES} script classes");
+            return Err(self.diagnostics.error(extra.name, message));
+        }
+
+        let mut waiting = Vec::<&Class>::new();
+        for class in declarations {
+            if class.name.is("Actor") || waiting.iter().any(|other| other.name.is(class.name.text))
+            {
+                let message = format!("the class `{}` is defined twice", class.name.text);
+                let fix = if class.is_snippet { "give this code a class header" } else { "" };
+                return Err(self.diagnostics.error_with_fix(class.name, message, fix));
+            }
+            waiting.push(class);
+        }
+        self.classes = base_classes(built_in, |name| {
+            let hiding = waiting.iter().find(|class| class.name.is(name));
+            if let Some(class) = hiding {
+                let message = format!("this class hides Replab's own, which is now BuiltIn{name}");
+                self.diagnostics.warn(class.name, message, "");
+            }
+            hiding.is_some()
+        });
+        for id in (0..self.classes.len()).map(ClassId::new) {
+            let table = &self.classes[id];
+            let (name, parent) = (table.name.clone(), *table.lineage.get(1).unwrap_or(&id));
+            self.number(&name, parent);
+        }
+
+        let mut ordered = Vec::new();
+        while let Some(&first) = waiting.first() {
+            let waits =
+                |class: &&Class| waiting.iter().any(|other| other.name.is(class.parent.text));
+            let Some(ready) = waiting.iter().position(|class| !waits(class)) else {
+                let message = format!("`{}` extends itself, or a class that does", first.name.text);
+                return Err(self.diagnostics.error(first.parent, message));
+            };
+            let class = waiting.remove(ready);
+            let mut parent =
+                self.class_named(class.parent.text).ok_or_else(|| self.no_parent(class.parent))?;
+            // Only a Touchable is ever touched.
+            if parent == ClassId::ACTOR && class.functions.iter().any(|f| f.name.is("Touch")) {
+                parent = TOUCHABLE;
+            }
+            ordered.push((self.number(class.name.text, parent), class));
+        }
+        Ok(ordered)
+    }
+
+    fn number(&mut self, name: &str, parent: ClassId) -> ClassId {
+        let id = ClassId::new(self.names.len());
+        self.names.push(name.into());
+        self.parents.push(parent);
+        self.define_globally(name, Symbol::Type(Ty::Actor(id)));
+        id
+    }
+
+    fn no_parent(&mut self, parent: Name) -> Reported {
+        let mut fix = self.diagnostics.suggest(parent, &mut self.names.iter().map(|name| &**name));
+        if fix.is_empty() {
+            let nearest = match parent.key() {
+                name if name.contains("pawn") || name.contains("controller") => "Pawn",
+                name if name.contains("info") => "ReplicationInfo",
+                _ => "Actor",
+            };
+            fix = format!("paste that class too, or extend {nearest}");
+        }
+        self.diagnostics.lacks(parent, &format!("the class `{}`", parent.text), &fix)
+    }
+
+    pub(super) fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        let parent = |id: &ClassId| (*id != ClassId::ACTOR).then(|| self.parents[id.index()]);
+        std::iter::successors(Some(class), parent)
+    }
+
+    pub(super) fn is_a(&self, class: ClassId, ancestor: ClassId) -> bool {
+        self.lineage(class).any(|id| id == ancestor)
+    }
+
+    /// The nearest of the class and its ancestors that no script declares.
+    pub(super) fn built_in_ancestor(&self, class: ClassId) -> &Table {
+        let tables = self.lineage(class).filter_map(|id| self.classes.id(id.index()));
+        let found = tables.into_iter().find(|id| !self.classes[*id].is_scripted);
+        &self.classes[found.unwrap_or(ClassId::ACTOR)]
+    }
+}

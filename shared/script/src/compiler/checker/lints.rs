@@ -1,0 +1,62 @@
+//! Code that compiles, and then does not do over the network what its author expects.
+
+use replab_arena::{INVENTORY, PAWN, actor};
+use replab_engine::tools::{Class as Table, Value};
+use replab_engine::{ClassId, Route};
+
+use super::Checker;
+use super::functions::Declared;
+use crate::Diagnostic;
+use crate::compiler::syntax::Class;
+
+impl Checker<'_, '_> {
+    pub(super) fn lint(&mut self, class: &Class, table: &Table) {
+        for variable in class.variables.iter().take(table.variables.len()) {
+            let name = variable.name;
+            if variable.modifiers.repnotify && !class.lists(name) {
+                let message = format!(
+                    "`{}` is repnotify but in no replication block, so it never reaches a client \
+                     and never notifies",
+                    name.text
+                );
+                let fix = format!("add `replication {{ if (bNetDirty) {}; }}`", name.text);
+                self.diagnostics.warn(name, message, &fix);
+            }
+        }
+        for function in &class.functions {
+            let name = function.name;
+            if function.route == Route::Plain && name.is_any("ReplicatedEvent PostNetReceive") {
+                let message = format!(
+                    "`{}` is not simulated, so Unreal 3 skips it on every ROLE_SimulatedProxy",
+                    name.text
+                );
+                self.diagnostics.warn(name, message, "put `simulated` in front");
+            }
+        }
+    }
+
+    pub(super) fn ownership_lints(&self, functions: &[Declared]) -> Vec<(ClassId, Diagnostic)> {
+        let lint = |(id, class): (ClassId, &Table)| {
+            let is_replicated = class.defaults[actor::REMOTE_ROLE.slot] != Value::Int(0);
+            if self.sets_owner || !is_replicated || class.is_a(PAWN) || class.is_a(INVENTORY) {
+                return None;
+            }
+            let name = functions
+                .iter()
+                .find(|function| {
+                    class.is_a(function.class)
+                        && class.functions[function.signature.slot].route == Route::Server
+                })?
+                .syntax
+                .name;
+            let message = format!(
+                "`{}` is a server function, but no client owns the {} in this level, so every \
+                 client's call to it is dropped",
+                name.text, class.name
+            );
+            let fix = "give the actor an `owner`, or move the function to the pawn";
+            Some((id, self.diagnostics.warning(name, message, fix)))
+        };
+        self.classes.iter().filter(|(_, class)| class.is_scripted).filter_map(lint).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! Statements.
+
+use replab_engine::tools::Value;
+
+use super::body::{Body, Exits};
+use crate::compiler::diagnostic::Checked;
+use crate::compiler::syntax::{
+    AssignOperator, BinaryOperator, Block, Expression, Form, Name, Receiver, Statement,
+};
+use crate::runtime::code::Op;
+use crate::runtime::interpreter::NATIVES;
+use crate::runtime::types::Ty;
+
+impl Body<'_, '_, '_> {
+    /// Goes on after a statement with an error.
+    pub fn block(&mut self, block: &Block) {
+        for (first, statement) in block {
+            let (temporaries, open) = (self.next_temporary, self.exits.len());
+            self.start_line(first.span.line);
+            _ = self.statement(*first, statement);
+            self.next_temporary = temporaries;
+            self.exits.truncate(open);
+        }
+    }
+
+    fn statement(&mut self, first: Name, statement: &Statement) -> Checked<()> {
+        match statement {
+            Statement::Evaluate(expression) => self.evaluate(expression)?,
+            Statement::Assign(target, operator, value) => {
+                self.assignment(target, *operator, value)?
+            }
+            Statement::If(branches, otherwise) => {
+                let mut ends = Vec::new();
+                for (condition, block) in branches {
+                    let skip = self.jump_unless(condition);
+                    self.block(block);
+                    ends.push(self.emit(Op::Jump(0)));
+                    self.land(&[skip]);
+                }
+                self.block(otherwise);
+                self.land(&ends);
+            }
+            Statement::Loop { as_long_as, body, step, until } => {
+                let start = self.code.ops.len();
+                let exit = as_long_as.as_ref().map(|condition| self.jump_unless(condition));
+                let breaks = self.loop_body(body, exit);
+                self.block(step);
+                let again = match until {
+                    Some(condition) => self.jump_unless(condition),
+                    None => self.emit(Op::Jump(0)),
+                };
+                self.point(again, start);
+                self.land(&breaks);
+            }
+            Statement::ForEach(iterator, body) => self.for_each(iterator, body)?,
+            Statement::Switch(subject, cases) => self.switch(subject, cases)?,
+            Statement::Break | Statement::Continue => {
+                let (jump, is_break) =
+                    (self.emit(Op::Jump(0)), matches!(statement, Statement::Break));
+                let Some(exits) = self.exits.iter_mut().rfind(|exits| is_break || exits.is_loop)
+                else {
+                    return Err(self
+                        .checker
+                        .diagnostics
+                        .error(first, format!("`{}` is in no loop", first.text)));
+                };
+                if is_break { &mut exits.breaks } else { &mut exits.continues }.push(jump);
+            }
+            Statement::Return(value) => {
+                match value {
+                    Some(value) => self.value_as(value, &self.returns.clone())?,
+                    None => self.push(self.returns.zero()),
+                }
+                self.emit(Op::Return);
+            }
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, expression: &Expression) -> Checked<()> {
+        let label = expression.label;
+        match &expression.form {
+            Form::Call(Receiver::Implicit, name, arguments) => self.call(*name, arguments)?,
+            _ => self.value(expression)?,
+        };
+        self.emit(Op::Pop);
+        if matches!(expression.form, Form::Call(..) | Form::Log(..) | Form::Increment(..)) {
+            return Ok(());
+        }
+        let is_comparison = matches!(expression.form, Form::Binary(BinaryOperator::Equal, ..));
+        let fix = if is_comparison { "assign with `=`" } else { "" };
+        Err(self.checker.diagnostics.error_with_fix(
+            label,
+            "this statement does nothing".into(),
+            fix,
+        ))
+    }
+
+    /// Returns the jump. An error in the condition does not hide those in the block.
+    pub fn jump_unless(&mut self, condition: &Expression) -> usize {
+        self.start_line(condition.label.span.line);
+        _ = self.value_as(condition, &Ty::Bool);
+        self.emit(Op::JumpIf(false, 0))
+    }
+
+    /// Returns the jumps that leave the loop.
+    fn loop_body(&mut self, body: &Block, exit: Option<usize>) -> Vec<usize> {
+        self.exits.push(Exits {
+            is_loop: true,
+            breaks: exit.into_iter().collect(),
+            continues: Vec::new(),
+        });
+        self.block(body);
+        let exits = self.exits.pop().unwrap_or_default();
+        self.land(&exits.continues);
+        exits.breaks
+    }
+
+    fn for_each(&mut self, iterator: &Expression, body: &Block) -> Checked<()> {
+        let name = iterator.label;
+        if !name.is_any("AllActors DynamicActors") {
+            let fix = "use AllActors or DynamicActors";
+            return Err(self.checker.diagnostics.lacks(
+                name,
+                &format!("`foreach {}`", name.text),
+                fix,
+            ));
+        }
+        // Every actor's iterators give the same, so what stands before a dot does not matter.
+        let arguments =
+            if let Form::Call(_, _, arguments) = &iterator.form { &arguments[..] } else { &[] };
+        let ([class, variable, tag @ ..], Some(all)) =
+            (arguments, NATIVES.iter().position(|native| native.name == "all actors"))
+        else {
+            let message = format!("`{}` takes a class, a variable and perhaps a Tag", name.text);
+            return Err(self.checker.diagnostics.error(name, message));
+        };
+        self.emit(Op::PushSelf);
+        let found = self.value(class)?;
+        self.coerce(class.label, &found, &NATIVES[all].params[0])?;
+        match tag.first() {
+            Some(tag) => self.value_as(tag, &Ty::Name)?,
+            None => self.push(Ty::Name.zero()),
+        }
+        self.emit(Op::Native(all));
+        let (list, _) = self.keep(Ty::Unknown);
+        self.push(Value::Int(0));
+        self.keep(Ty::Int);
+
+        let place = self.assignable(variable)?;
+        let next = self.emit(Op::NextActor(list, 0));
+        self.coerce(variable.label, &Ty::Opaque, &place.ty)?;
+        self.store(&place);
+        let breaks = self.loop_body(body, Some(next));
+        let again = self.emit(Op::Jump(0));
+        self.point(again, next);
+        // A loop that runs to its end leaves None behind, as in Unreal.
+        self.land(&breaks[..1]);
+        self.push(place.ty.zero());
+        self.store(&place);
+        self.land(&breaks[1..]);
+        Ok(())
+    }
+
+    fn switch(
+        &mut self,
+        subject: &Expression,
+        cases: &[(Option<Expression>, Block)],
+    ) -> Checked<()> {
+        let ty = self.value(subject)?;
+        let (_, kept) = self.keep(ty);
+        let mut entries = Vec::new();
+        for (value, _) in cases {
+            entries.push(value.as_ref().map(|value| {
+                self.load(&kept);
+                let label = Name { text: "==", ..value.label };
+                _ = self.binary(BinaryOperator::Equal, label, &kept.ty, value);
+                self.emit(Op::JumpIf(true, 0))
+            }));
+        }
+        let mut unmatched = Some(self.emit(Op::Jump(0)));
+        self.exits.push(Exits::default());
+        for ((_, block), entry) in cases.iter().zip(entries) {
+            self.land(entry.or_else(|| unmatched.take()).as_slice());
+            self.block(block);
+        }
+        let exits = self.exits.pop().unwrap_or_default();
+        self.land(&exits.breaks);
+        self.land(unmatched.as_slice());
+        Ok(())
+    }
+
+    fn assignment(
+        &mut self,
+        target: &Expression,
+        operator: AssignOperator,
+        value: &Expression,
+    ) -> Checked<()> {
+        let place = self.assignable(target)?;
+        match operator {
+            AssignOperator::Plain => self.value_as(value, &place.ty)?,
+            AssignOperator::Compound(operator, label) => {
+                self.load(&place);
+                let result = self.binary(operator, label, &place.ty, value)?;
+                self.coerce(label, &result, &place.ty)?;
+            }
+        }
+        self.store(&place);
+        Ok(())
+    }
+}

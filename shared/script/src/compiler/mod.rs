@@ -1,0 +1,81 @@
+//! From sources to a program. A front end makes a syntax tree, and the checker makes the program.
+
+mod checker;
+mod diagnostic;
+mod syntax;
+mod unrealscript;
+
+use std::sync::Arc;
+
+pub use diagnostic::Diagnostic;
+use diagnostic::Diagnostics;
+pub use unrealscript::{Style, highlight};
+
+use replab_engine::{ClassId, Classes, Text};
+
+use super::runtime::limits::{MAX_SOURCE_BYTES, MAX_SOURCES};
+use super::runtime::link::link;
+
+pub struct Compiled {
+    /// What `link` makes of the program, whose bytes are in `Classes::program`.
+    pub classes: Arc<Classes>,
+    pub warnings: Vec<Diagnostic>,
+    /// For each class whose server functions need an owner that no script gives it: the lint for
+    /// a level that places one with none.
+    pub if_unowned: Vec<(ClassId, Diagnostic)>,
+}
+
+/// Adds the sources' classes to the built-in ones. If there is an error, it is among the
+/// diagnostics returned.
+pub fn compile(sources: &[Text], built_in: &Arc<Classes>) -> Result<Compiled, Vec<Diagnostic>> {
+    if sources.is_empty() {
+        let classes = built_in.clone();
+        return Ok(Compiled { classes, warnings: Vec::new(), if_unowned: Vec::new() });
+    }
+    let mut diagnostics = Diagnostics::new(sources);
+    let declarations = parse(sources, &mut diagnostics).unwrap_or_default();
+    let (program, if_unowned) = checker::check(&declarations, built_in, &mut diagnostics);
+    if diagnostics.has_errors() {
+        return Err(diagnostics.into_errors());
+    }
+    // The compiling machine also runs what comes out of the bytes, so all machines run the same.
+    match link(built_in, &program.encode()) {
+        Ok(mut classes) => {
+            classes.sources = sources.into();
+            let warnings = diagnostics.into_warnings();
+            Ok(Compiled { classes: classes.into(), warnings, if_unowned })
+        }
+        Err(cause) => {
+            let start = unrealscript::start(&sources[0], 0);
+            diagnostics.error(start, format!("these scripts cannot be loaded: {cause}"));
+            Err(diagnostics.into_errors())
+        }
+    }
+}
+
+/// Returns None if a declaration is missing, since the checker would only complain of that.
+fn parse<'a>(
+    sources: &'a [Text],
+    diagnostics: &mut Diagnostics<'a>,
+) -> Option<Vec<syntax::Class<'a>>> {
+    let (mut declarations, mut first_line, mut bytes) = (Vec::new(), 1, 0);
+    let mut is_whole = true;
+    for (index, source) in sources.iter().enumerate() {
+        bytes += source.len();
+
+        if bytes > MAX_SOURCE_BYTES || index == MAX_SOURCES {
+            let limit = MAX_SOURCE_BYTES >> 10;
+            let message =
+                format!("a level has at most {MAX_SOURCES} scripts, of {limit} kB in all");
+            diagnostics.error(unrealscript::start(source, index), message);
+            return None;
+        }
+        is_whole &= unrealscript::parse(source, index, first_line, &mut declarations, diagnostics);
+        first_line += line_count(source);
+    }
+    is_whole.then_some(declarations)
+}
+
+pub(super) fn line_count(source: &str) -> u32 {
+    source.split('\n').count() as u32
+}

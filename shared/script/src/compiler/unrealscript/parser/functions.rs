@@ -1,0 +1,112 @@
+//! A function's specifiers, parameters and locals.
+
+use replab_engine::Route;
+
+use super::Parser;
+use crate::compiler::diagnostic::Checked;
+use crate::compiler::syntax::{Class, Function, Modifiers, Variable};
+
+/// What the declaration of a function, or of something like one, can start with.
+pub(super) const FUNCTION_WORDS: &str = "function event simulated reliable unreliable server \
+    client multicast exec final private protected public static singular demorecording native \
+    intrinsic latent iterator delegate auto operator preoperator postoperator";
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn function(&mut self, class: &mut Class<'a>) -> Checked<()> {
+        let (route, reliable) = self.specifiers()?;
+        self.eat("coerce");
+        let returns = if self.ahead(1).is("(") { None } else { Some(self.type_name()?) };
+        let name = self.word("the function's name")?;
+        let params = self.params()?;
+        self.eat("const");
+
+        let (mut locals, mut body) = (Vec::new(), Vec::new());
+        if !self.eat(";") {
+            let open = self.peek();
+            self.expect("{")?;
+            while self.peek().is_any("local const") {
+                let start = self.position;
+                if self.local(&mut locals, class).is_err() {
+                    self.has_gaps = true;
+                    self.recover(start);
+                }
+            }
+            body = self.statements("}");
+            self.close(open);
+        }
+        class.functions.push(Function { name, route, reliable, returns, params, locals, body });
+        Ok(())
+    }
+
+    fn specifiers(&mut self) -> Checked<(Route, bool)> {
+        let (mut route, mut reliable, mut is_function) = (Route::Plain, true, false);
+        // A function may be called `Server`.
+        while !(is_function && self.ahead(1).is("(")) {
+            let word = self.peek();
+            let lacking = match &*word.key() {
+                "state" | "auto" => Some(("states", "keep the state in an enum variable")),
+                "delegate" => Some(("delegates", "")),
+                "latent" => Some(("latent functions", "use `SetTimer`")),
+                "native" | "intrinsic" | "iterator" => Some(("native functions", "")),
+                "operator" | "preoperator" | "postoperator" => Some(("custom operators", "")),
+                _ => None,
+            };
+            if let Some((what, fix)) = lacking {
+                return Err(self.diagnostics.lacks(word, what, fix));
+            }
+            if !self.eat(FUNCTION_WORDS) {
+                break;
+            }
+            route = match (&*word.key(), route) {
+                ("simulated" | "static", Route::Plain) => Route::Simulated,
+                ("server", Route::Plain | Route::Simulated) => Route::Server,
+                ("client", Route::Plain | Route::Simulated) => Route::Client,
+                ("multicast", Route::Plain | Route::Simulated) => Route::Multicast,
+                ("server" | "client" | "multicast", _) => {
+                    let message = "a function is only one of server, client and multicast";
+                    return Err(self.diagnostics.error(word, message.into()));
+                }
+                _ => route,
+            };
+            reliable &= !word.is("unreliable");
+            is_function |= word.is_any("function event");
+        }
+        if is_function {
+            return Ok((route, reliable));
+        }
+        let is_specified = self.position > 0 && self.previous().is_any(FUNCTION_WORDS);
+        Err(self.expected(if is_specified {
+            "`function`"
+        } else {
+            "`var`, `function` or the like"
+        }))
+    }
+
+    fn params(&mut self) -> Checked<Vec<Variable<'a>>> {
+        self.expect("(")?;
+        let mut params = Vec::new();
+        while !self.eat(")") {
+            if !params.is_empty() && !self.eat(",") {
+                return Err(self.expected("`,` or `)`"));
+            }
+            let (modifiers, ty) = (self.modifiers(), self.type_name()?);
+            let mut param = self.variable(ty, modifiers)?;
+            if self.eat("=") {
+                (param.default, param.modifiers.optional) = (Some(self.expression()?), true);
+            }
+            params.push(param);
+        }
+        Ok(params)
+    }
+
+    fn local(&mut self, locals: &mut Vec<Variable<'a>>, class: &mut Class<'a>) -> Checked<()> {
+        if self.peek().is("const") {
+            return self.constant(class);
+        }
+        self.next();
+        self.modifiers();
+        let ty = self.type_name()?;
+        locals.extend(self.variables(ty, Modifiers::default())?);
+        Ok(())
+    }
+}

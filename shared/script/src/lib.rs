@@ -1,0 +1,21 @@
+//! Script classes. `docs/script.md` is the reference.
+//!
+//! The `compiler` turns sources into a program, which is plain bytes. The `runtime` links a program
+//! into the class tables and runs it, and never uses the compiler. So a client that is sent a
+//! program needs only the runtime.
+
+mod compiler;
+mod outline;
+mod runtime;
+#[cfg(test)]
+mod tests;
+
+pub use compiler::{Compiled, Diagnostic, Style, compile, highlight};
+pub use outline::{ClassOutline, FunctionOutline, outline, sources};
+pub use runtime::limits::{MAX_SOURCE_BYTES, MAX_SOURCES};
+pub use runtime::link::link;
+
+/// A client of the arena that can join a level with scripts.
+pub fn client(name: &str) -> replab_arena::Client {
+    replab_arena::Client::new(name).with_linker(link)
+}

@@ -1,0 +1,150 @@
+//! The library functions that act on the world.
+
+use replab_arena::{actor, events};
+use replab_engine::tools::{Entry, Kind, NetMode, TRACED_COST, Value, same_name};
+use replab_engine::{ClassId, World, ticks};
+
+use super::NONE;
+use super::library::Invocation;
+use super::state::Spawned;
+
+/// How many actors that scripts spawned one machine holds at once.
+const MAX_SPAWNED: usize = 512;
+const MAX_TIMERS: usize = 4096;
+
+pub(super) fn net_mode(world: &World) -> i32 {
+    match world.net_mode {
+        NetMode::DedicatedServer => 1,
+        NetMode::ListenServer => 2,
+        NetMode::Client(_) => 3,
+    }
+}
+
+pub(super) fn log(call: &mut Invocation) -> Value {
+    let text = call.text(0).into();
+    let world = &mut *call.frame.world;
+    if world.trace.is_on() {
+        world.trace.record(Entry::new(Kind::Log, Some(world.name(call.frame.me)), text));
+    }
+    NONE
+}
+
+/// The function that the argument names, which is `Timer` if it is left out.
+fn timer_function(call: &mut Invocation, argument: usize) -> Option<usize> {
+    let name =
+        Some(call.text(argument)).filter(|name| !name.is_empty()).unwrap_or("Timer").to_owned();
+    let class = call.frame.world.class_of(call.target);
+    let (found, searched) = (class.function(&name), class.functions.len() as u32);
+    // A Pawn's own Timer respawns it, which is not what a script with none is asking for.
+    let found =
+        found.filter(|slot| *slot != actor::TIMER.slot || class.functions[*slot].line.is_some());
+    call.frame.world.fuel.burn(searched);
+    if found.is_none() {
+        call.frame
+            .warn(&name, &format!("The timer would call {name}, which this class does not have."));
+    }
+    found
+}
+
+pub(super) fn set_timer(call: &mut Invocation) -> Value {
+    let (seconds, repeats) = (call.float(0), call.args[1] == Value::Bool(true));
+    let Some(function) = timer_function(call, 2) else { return NONE };
+    let world = &mut *call.frame.world;
+    world.stop_timer(call.target, function);
+    if seconds <= 0.0 {
+        return NONE;
+    }
+    if world.timer_count() < MAX_TIMERS {
+        world.start_timer(call.target, function, ticks(seconds), repeats);
+    } else {
+        call.frame.warn("SetTimer", "This machine already has the most timers that it can.");
+    }
+    NONE
+}
+
+pub(super) fn clear_timer(call: &mut Invocation) -> Value {
+    if let Some(function) = timer_function(call, 0) {
+        call.frame.world.stop_timer(call.target, function);
+    }
+    NONE
+}
+
+pub(super) fn is_timer_active(call: &mut Invocation) -> Value {
+    let function = timer_function(call, 0);
+    Value::Bool(function.is_some_and(|function| call.frame.world.has_timer(call.target, function)))
+}
+
+pub(super) fn spawn(call: &mut Invocation) -> Value {
+    let world = &mut *call.frame.world;
+    world.fuel.burn(10 * TRACED_COST);
+    let mut spawned = std::mem::take(&mut world.resource_mut::<Spawned>().0);
+    spawned.retain(|id| world.holds(*id));
+    let is_full = spawned.len() >= MAX_SPAWNED;
+    world.resource_mut::<Spawned>().0 = spawned;
+
+    let class = world.classes().id(call.args[0].int() as usize);
+    let refusal = match class.filter(|class| !world.classes()[*class].is_abstract) {
+        None => "its class is None or abstract".to_owned(),
+        Some(_) if is_full => {
+            format!("scripts have already spawned {MAX_SPAWNED} actors on this machine")
+        }
+        Some(class) => return spawn_at(call, class),
+    };
+    call.frame.warn("Spawn", &format!("Nothing was spawned, because {refusal}."));
+    NONE
+}
+
+fn spawn_at(call: &mut Invocation, class: ClassId) -> Value {
+    let here = call.frame.world.get(call.target, actor::LOCATION);
+    let at = if call.args[3] == NONE { here } else { call.vector(3) };
+    let owner = if let Value::Actor(owner) = call.args[1] { owner } else { None };
+    let mut settings = vec![actor::OWNER.is(owner), actor::LOCATION.is(at)];
+    if !call.text(2).is_empty() {
+        settings.push(actor::TAG.is(call.text(2).into()));
+    }
+    let spawned = call.frame.world.spawn(class, &settings);
+    call.frame.world.resource_mut::<Spawned>().0.extend(spawned);
+    Value::Actor(spawned)
+}
+
+pub(super) fn destroy(call: &mut Invocation) -> Value {
+    let world = &mut *call.frame.world;
+    let refusal = if !world.has_authority(call.target) {
+        "Only the server can destroy a replicated actor, so Destroy does nothing here."
+    } else if world.owning_avatar(call.target) == Some(call.target) {
+        "A player's pawn lasts until the player leaves, so Destroy does nothing."
+    } else {
+        world.destroy(call.target);
+        return Value::Bool(true);
+    };
+    call.frame.warn("Destroy", refusal);
+    Value::Bool(false)
+}
+
+pub(super) fn set(call: &mut Invocation, slot: usize) -> Value {
+    call.frame.assign(call.target, slot, &call.args[0]);
+    Value::Bool(true)
+}
+
+pub(super) fn trigger_event(call: &mut Invocation) -> Value {
+    let event = call.text(0).into();
+    let world = &mut *call.frame.world;
+    let calls_before = events::calls_ever(world);
+    events::fire(world, &event, world.resolve(&call.args[1]), world.resolve(&call.args[2]));
+    // A Trigger that is skipped has not been paid for.
+    world.fuel.burn((events::calls_ever(world) - calls_before) as u32 * TRACED_COST / 2);
+    NONE
+}
+
+/// An empty Tag matches every actor, as in Unreal.
+pub(super) fn all(call: &mut Invocation) -> Value {
+    let (world, tag) = (&*call.frame.world, call.text(1));
+    let actors =
+        world.classes().id(call.args[0].int() as usize).map_or(&[][..], |id| world.all(id));
+    let tagged =
+        actors.iter().filter(|id| tag.is_empty() || same_name(&world.get(**id, actor::TAG), tag));
+    let (found, searched) =
+        (tagged.map(|id| Value::Actor(Some(*id))).collect(), actors.len() as u32);
+    call.frame.world.fuel.burn(searched * 2);
+    Value::List(found)
+}

@@ -1,0 +1,101 @@
+//! Conversions between types. Each gives a value within its type's range.
+
+use replab_engine::tools::{MAX_TEXT_BYTES, Value, same_name};
+use replab_engine::{Vec2, World};
+
+use crate::runtime::types::Ty;
+
+pub(crate) fn float(value: &Value) -> f32 {
+    match value {
+        Value::Float(number) => *number,
+        Value::Int(number) => *number as f32,
+        Value::Bool(flag) => f32::from(*flag),
+        Value::Text(text) => finite(leading_number(text, true).parse().unwrap_or(0.0)),
+        _ => 0.0,
+    }
+}
+
+pub(super) fn int(value: &Value) -> i32 {
+    match value {
+        Value::Int(number) => *number as i32,
+        Value::Text(text) => leading_number(text, false).parse().unwrap_or(0),
+        _ => float(value) as i32,
+    }
+}
+
+pub(super) fn text(value: &Value) -> &str {
+    if let Value::Text(text) = value { text } else { "" }
+}
+
+fn leading_number(text: &str, with_fraction: bool) -> &str {
+    let text = text.trim_start();
+    let belongs = |(index, byte): &(usize, u8)| {
+        byte.is_ascii_digit()
+            || *index == 0 && b"+-".contains(byte)
+            || with_fraction && *byte == b'.'
+    };
+    &text[..text.bytes().enumerate().take_while(belongs).count()]
+}
+
+/// Adding zero turns -0 into 0, which would otherwise equal it and yet be sent as other bits.
+pub(super) fn finite(number: f32) -> f32 {
+    if number.is_nan() { 0.0 } else { number.clamp(f32::MIN, f32::MAX) + 0.0 }
+}
+
+pub(crate) fn vector(metres: [f64; 2]) -> Vec2 {
+    let limit = Vec2::new(Vec2::LIMIT, Vec2::LIMIT);
+    Vec2::from_metres(metres).clamp(Vec2::ZERO - limit, limit)
+}
+
+pub(super) fn cut(text: &str) -> Value {
+    Value::Text(text[..text.floor_char_boundary(MAX_TEXT_BYTES)].into())
+}
+
+/// A cast that fails gives None, or zero.
+pub(crate) fn convert(value: &Value, from: &Ty, to: &Ty, world: &World) -> Value {
+    match (to, value) {
+        (Ty::String | Ty::Name, _) if *from == Ty::Unknown => to.zero(),
+        (Ty::String, _) => cut(&spell(value, from, world)),
+        (Ty::Name, _) => match spell(value, from, world) {
+            name if same_name(&name, "None") => to.zero(),
+            name => cut(&name),
+        },
+        (Ty::Bool, Value::Text(text)) => {
+            Value::Bool(same_name(text, "true") || float(value) != 0.0)
+        }
+        (Ty::Bool, _) => Value::Bool(*value != from.zero()),
+        (Ty::Byte, _) => Value::Int((int(value) as u8).into()),
+        (Ty::Int, _) => Value::Int(int(value).into()),
+        (Ty::Float, _) => Value::Float(float(value)),
+        (Ty::Enum(names), Value::Text(text)) => {
+            Value::Int(names.iter().position(|name| same_name(name, text)).unwrap_or(0) as i64)
+        }
+        (Ty::Enum(names), _) => Value::Int(int(value).clamp(0, names.len() as i32 - 1).into()),
+        (Ty::Actor(base), _) => {
+            Value::Actor(world.resolve(value).filter(|id| world.is_a(*id, *base)))
+        }
+        (Ty::Class(_), _) => crate::runtime::types::fit(value, &to.stored(), world.classes()),
+        _ => to.zero(),
+    }
+}
+
+/// As `string(…)` and `$` write it.
+fn spell(value: &Value, ty: &Ty, world: &World) -> String {
+    let name = match (ty, value) {
+        (Ty::Enum(names), _) => names.get(value.int() as usize).cloned(),
+        (Ty::Class(_), _) => {
+            world.classes().id(value.int() as usize).map(|id| world.classes()[id].name.clone())
+        }
+        (_, Value::Text(text)) => {
+            Some(text.clone()).filter(|text| *ty != Ty::Name || !text.is_empty())
+        }
+        (_, Value::Bool(flag)) => return if *flag { "True" } else { "False" }.into(),
+        (_, Value::Int(number)) => return number.to_string(),
+        (_, Value::Float(number)) => return format!("{:.2}", f64::from(*number)),
+        (_, Value::Vector(at)) => {
+            return format!("{:.2},{:.2},0.00", at.metres()[0], at.metres()[1]);
+        }
+        _ => world.resolve(value).map(|id| world.name(id)),
+    };
+    name.as_deref().unwrap_or("None").to_owned()
+}

@@ -1,0 +1,238 @@
+//! Building a class's table from its parent's.
+
+use std::sync::Arc;
+
+use replab_arena::{TOUCHABLE, actor};
+use replab_engine::tools::{Class, Mask, Type, Value};
+use replab_engine::{ClassId, Classes, Condition, Function, Route, Variable};
+
+use super::values::{Defaults, stored_bytes};
+use super::{Linked, entry, require, verify_name};
+use crate::runtime::code::Code;
+use crate::runtime::interpreter::{self, Pools, Routine};
+use crate::runtime::limits::{MAX_BYTES, MAX_FUNCTIONS, MAX_LOCALS, MAX_PARAMS, MAX_REMOTE_BYTES};
+use crate::runtime::program::{Change, ClassDef, FunctionDef, VariableDef};
+use crate::runtime::types::Ty;
+
+const NO_VARIABLE: &str = "a class changes a variable that it lacks";
+const NO_FUNCTION: &str = "a class changes a function that it lacks";
+
+/// The classes that scripts build on: the built-in ones, and the parents that tutorials expect.
+/// One whose name a script class takes gets another.
+pub(crate) fn base_classes(built_in: &Classes, mut is_taken: impl FnMut(&str) -> bool) -> Classes {
+    let mut classes = built_in.clone();
+    let info = ClassId::new(classes.len());
+    classes.add("Info", ClassId::ACTOR, |class| class.make_abstract());
+    classes.add("ReplicationInfo", info, |class| {
+        class.make_abstract();
+        class.default(actor::ALWAYS_RELEVANT, true);
+    });
+    classes.add("Triggers", TOUCHABLE, |class| class.make_abstract());
+    for id in (0..classes.len()).map(ClassId::new) {
+        let name = classes[id].name.clone();
+        if is_taken(&name) {
+            classes.rename(id, format!("BuiltIn{name}").into());
+        }
+    }
+    classes
+}
+
+pub(crate) fn is_remote(route: Route) -> bool {
+    !matches!(route, Route::Plain | Route::Simulated)
+}
+
+/// Puts a script's function in the next free slot, or in place of an inherited one.
+pub(crate) fn install(class: &mut Class, slot: usize, mut function: Function) {
+    if function.name.eq_ignore_ascii_case("Tick") {
+        class.tick = Some(interpreter::tick);
+    }
+    let Some(inherited) = class.functions.get_mut(slot) else {
+        return class.functions.push(function);
+    };
+    // An event may declare any parameters. The parent's code goes on calling others with its own.
+    if slot >= actor::FUNCTIONS {
+        function.params = inherited.params.clone();
+    }
+    let (name, command, effect) = (inherited.name.clone(), inherited.command, inherited.effect);
+    *inherited = Function { name, command, effect, ..function };
+}
+
+pub(super) struct ClassLinker<'p> {
+    pub pools: &'p Arc<Pools>,
+    pub defaults: Defaults,
+    /// The functions whose instructions are still to be verified, each with its class.
+    pub routines: Vec<(ClassId, Arc<Routine>)>,
+}
+
+impl ClassLinker<'_> {
+    pub fn link(&mut self, definition: ClassDef, classes: &Classes) -> Linked<Class> {
+        let ClassDef { name, parent, is_abstract, variables, functions, changes } = definition;
+        verify_name(&name)?;
+        require(parent.index() < classes.len(), "a class comes before its parent")?;
+        let mut class = classes.derive(&name, parent);
+        (class.is_scripted, class.is_abstract) = (true, is_abstract);
+        self.add_variables(variables, &mut class)?;
+        for function in functions {
+            self.add_function(function, &mut class, classes)?;
+        }
+        for change in changes {
+            self.apply(change, &mut class)?;
+        }
+        verify_remote_functions(&class, classes)?;
+        Ok(class)
+    }
+
+    fn add_variables(&self, variables: Vec<VariableDef>, class: &mut Class) -> Linked<()> {
+        let count = class.variables.len() + variables.len();
+        require(count <= Mask::BITS as usize, "a class has too many variables")?;
+        let mut bytes = 0;
+        for VariableDef { name, ty, repnotify } in variables {
+            verify_name(&name)?;
+            let ty = entry(&self.pools.types, ty)?;
+            bytes += ty.bytes();
+            class.variables.push(Variable {
+                name,
+                ty: ty.stored(),
+                default: ty.zero(),
+                condition: Condition::NEVER,
+                repnotify,
+                predicted: None,
+                untraced: false,
+            });
+        }
+        require(bytes <= MAX_BYTES, "a class's variables are too large")
+    }
+
+    fn add_function(
+        &mut self,
+        definition: FunctionDef,
+        class: &mut Class,
+        classes: &Classes,
+    ) -> Linked<()> {
+        let FunctionDef { overrides, route, reliable, optional, returns, code } = definition;
+        let pools = self.pools;
+        let routine = Arc::new(self.routine(code)?);
+        let code = &routine.code;
+        let params: Vec<&Ty> = code.params.iter().map(|ty| &pools.types[*ty]).collect();
+        let returns = entry(&pools.types, returns)?;
+
+        let required = params.len().checked_sub(optional.len());
+        let required = required.ok_or("a function has more defaults than parameters")?;
+        let mut defaults = Vec::new();
+        for (default, ty) in optional.into_iter().zip(&params[required..]) {
+            let given = default.map(|index| entry(&pools.constants, index)).transpose()?;
+            given.map_or(Ok(()), |value| self.defaults.add(value, &ty.stored()))?;
+            defaults.push(given.cloned().unwrap_or_else(|| ty.zero()));
+        }
+
+        self.routines.push((class.lineage[0], routine.clone()));
+        let function = Function {
+            name: code.name.clone(),
+            params: params.iter().map(|ty| ty.stored()).collect(),
+            optional: defaults,
+            returns: (*returns != Ty::Void).then(|| returns.stored()),
+            route,
+            reliable,
+            command: false,
+            effect: false,
+            untraced: false,
+            line: Some(code.line),
+            body: Arc::new(move |world, me, args| routine.run(world, me, args)),
+        };
+        match overrides {
+            Some(slot) => verify_override(&function, slot, class, classes)?,
+            None => {
+                require(class.functions.len() < MAX_FUNCTIONS, "a class has too many functions")?
+            }
+        }
+        install(class, overrides.unwrap_or(class.functions.len()), function);
+        Ok(())
+    }
+
+    fn routine(&self, code: Code) -> Linked<Routine> {
+        const TOO_MANY: &str = "a function has too many parameters or locals";
+        verify_name(&code.name)?;
+        let declared = code.params.len() + code.locals.len();
+        require(code.params.len() <= MAX_PARAMS && declared <= MAX_LOCALS, TOO_MANY)?;
+        // An instruction fills each temporary, so there are never more of them.
+        require(code.temporaries <= code.ops.len(), TOO_MANY)?;
+        let (mut locals, mut bytes) = (Vec::new(), 0);
+        for ty in code.params.iter().chain(&code.locals) {
+            let ty = entry(&self.pools.types, *ty)?;
+            bytes += ty.bytes();
+            locals.push(ty.zero());
+        }
+        require(bytes <= MAX_BYTES, "a function's locals are too large")?;
+        locals.resize(declared + code.temporaries, Value::Actor(None));
+        Ok(Routine { code, locals, pools: self.pools.clone() })
+    }
+
+    fn apply(&mut self, change: Change, class: &mut Class) -> Linked<()> {
+        const RESERVED: &str = "a class changes what only the engine may decide";
+        match change {
+            Change::Default(slot, value) => {
+                let variable = class.variables.get_mut(slot).ok_or(NO_VARIABLE)?;
+                let value = entry(&self.pools.constants, value)?;
+                let is_too_high = slot == actor::REMOTE_ROLE.slot
+                    && value.int() > actor::Role::SimulatedProxy as i64;
+                require(super::code::is_writable(slot) && !is_too_high, RESERVED)?;
+                self.defaults.add(value, &variable.ty)?;
+                variable.default = value.clone();
+            }
+            Change::Condition(slot, condition) => {
+                let variable = class.variables.get_mut(slot).ok_or(NO_VARIABLE)?;
+                require(slot >= actor::VARIABLES && variable.predicted.is_none(), RESERVED)?;
+                variable.condition = condition;
+            }
+            Change::RenameVariable(slot, name) => {
+                verify_name(&name)?;
+                class.variables.get_mut(slot).ok_or(NO_VARIABLE)?.name = name;
+            }
+            Change::RenameFunction(slot, name) => {
+                verify_name(&name)?;
+                class.functions.get_mut(slot).ok_or(NO_FUNCTION)?.name = name;
+            }
+            Change::Route(slot, route, reliable) => {
+                let function = class.functions.get_mut(slot).ok_or(NO_FUNCTION)?;
+                require(function.line.is_some(), RESERVED)?;
+                (function.route, function.reliable) = (route, reliable);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn verify_override(own: &Function, slot: usize, class: &Class, classes: &Classes) -> Linked<()> {
+    const DIFFERS: &str = "a function differs from the one that it overrides";
+    let inherited = class.functions.get(slot).ok_or(NO_FUNCTION)?;
+    if slot < actor::FUNCTIONS {
+        return Ok(());
+    }
+    require(own.params.len() == inherited.params.len(), DIFFERS)?;
+    let mut ancestors = class.lineage[1..].iter().map(|id| &classes[*id]);
+    let built_in = ancestors.find(|ancestor| !ancestor.is_scripted);
+    let Some(built_in) = built_in.and_then(|ancestor| ancestor.functions.get(slot)) else {
+        return Ok(());
+    };
+    // A script sees a built-in type without its range.
+    let as_scripts_see = |ty: &Type| Ty::of(ty).map(|ty| ty.stored());
+    let params = own.params.iter().cloned().map(Some);
+    let is_same = params.eq(built_in.params.iter().map(as_scripts_see))
+        && own.returns == built_in.returns.as_ref().and_then(as_scripts_see);
+    require(is_same, DIFFERS)
+}
+
+fn verify_remote_functions(class: &Class, classes: &Classes) -> Linked<()> {
+    for (slot, function) in class.functions.iter().enumerate() {
+        if function.line.is_none() || !is_remote(function.route) {
+            continue;
+        }
+        // The engine calls an event with its own arguments, and those are what would be sent.
+        let event = classes[ClassId::ACTOR].functions.get(slot);
+        let is_sendable = event.is_none_or(|event| event.params == function.params);
+        require(is_sendable, "an event with other parameters cannot be a remote function")?;
+        let bytes: usize = function.params.iter().map(stored_bytes).sum();
+        require(bytes <= MAX_REMOTE_BYTES, "a remote function's parameters are too large")?;
+    }
+    Ok(())
+}

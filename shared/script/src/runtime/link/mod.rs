@@ -1,0 +1,68 @@
+//! Linking: from a program's bytes to class tables whose functions run.
+//!
+//! The bytes may come from a socket. So the linker checks every index and limit, and the
+//! interpreter, the codec and the built-in classes can then rely on them. It does not check the
+//! types of the values on the stack: the interpreter reads a value of a wrong type as zero.
+
+mod classes;
+mod code;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use classes::{base_classes, install, is_remote};
+
+use replab_engine::Classes;
+
+use super::interpreter::Pools;
+use super::limits::{MAX_CLASSES, MAX_NAME_BYTES};
+use super::program::Program;
+
+/// The error says what is wrong with the program.
+type Linked<T> = Result<T, &'static str>;
+
+/// Adds a program's classes to the built-in ones. No bytes are no classes.
+pub fn link(built_in: &Classes, program: &[u8]) -> Result<Classes, &'static str> {
+    if program.is_empty() {
+        return Ok(built_in.clone());
+    }
+    let Program { constants, types, places, calls, classes: definitions } =
+        Program::decode(program)?;
+    require(definitions.len() <= MAX_CLASSES, "a program has too many classes")?;
+    let mut classes = base_classes(built_in, |name| {
+        definitions.iter().any(|class| class.name.eq_ignore_ascii_case(name))
+    });
+
+    let mut defaults = values::Defaults::default();
+    let constants = values::link_constants(constants)?;
+    let class_count = classes.len() + definitions.len();
+    let types = values::link_types(types, &constants, class_count, &mut defaults)?;
+    let pools = Arc::new(Pools { constants, types, places, calls });
+
+    let mut linker = classes::ClassLinker { pools: &pools, defaults, routines: Vec::new() };
+    for definition in definitions {
+        let class = linker.link(definition, &classes)?;
+        classes.push(class);
+    }
+
+    // Defaults and code may name any class, so they are checked last.
+    linker.defaults.verify(&classes)?;
+    for (class, routine) in &linker.routines {
+        code::verify(routine, *class, &classes)?;
+    }
+    classes.program = program.into();
+    classes.before_scripts = Some(built_in.clone().into());
+    Ok(classes)
+}
+
+fn require(holds: bool, otherwise: &'static str) -> Linked<()> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+fn entry<T>(pool: &[T], index: usize) -> Linked<&T> {
+    pool.get(index).ok_or("a program names a constant, type, place or call that it lacks")
+}
+
+fn verify_name(name: &str) -> Linked<()> {
+    require((1..=MAX_NAME_BYTES).contains(&name.len()), "a name is empty or too long")
+}

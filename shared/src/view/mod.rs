@@ -1,7 +1,0 @@
-//! What one machine's world looks like, as plain data for a renderer.
-
-mod build;
-mod scene;
-mod wiring;
-
-pub use scene::*;
