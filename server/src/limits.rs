@@ -5,6 +5,8 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::output;
+
 pub const ROOMS: usize = 256;
 pub const PLAYERS: usize = 4096;
 /// Above `PLAYERS`, so that a full server can still serve the page and say that it is full.
@@ -59,6 +61,6 @@ pub const LOG_BACKLOG: usize = 1024;
 /// Many systems start a process with room for 1,024 sockets or fewer, but let it ask for more.
 pub fn allow_many_sockets() {
     if let Err(error) = rlimit::increase_nofile_limit(2 * CONNECTIONS as u64) {
-        eprintln!("replab: cannot raise the limit on open files: {error}");
+        output::print_error(format!("replab: cannot raise the limit on open files: {error}"));
     }
 }

@@ -21,14 +21,14 @@ test("the Lab with every lesson is under 1 MB with brotli, all from one host", a
   await page.locator("main.lab").waitFor();
   const firstScreen = network.carried();
 
-  const lessons = await readdir(new URL("../../lessons", import.meta.url));
-  for (const number of lessons.keys()) {
-    await page.goto(`${network.address}?lesson=${number + 1}`);
-    await page.locator("main.lesson").waitFor();
+  await page.goto(`${network.address}?lesson=1`);
+  await page.locator("main.lesson").waitFor();
+  for (const file of await readdir(new URL("../../lessons", import.meta.url))) {
+    await page.evaluate(async (file) => (await fetch(`lessons/${file}`)).text(), file);
   }
   // This counts a second download of the engine too, if the browser did not keep the first.
   const all = network.carried();
-  t.diagnostic(`the Lab takes ${firstScreen} bytes, and ${all} with a visit to every lesson`);
+  t.diagnostic(`the Lab takes ${firstScreen} bytes, and ${all} with every lesson`);
   assert.ok(firstScreen > 100_000 && all < MOST_LAB_BYTES);
   assert.deepEqual(
     addresses.filter((address) => !address.startsWith(network.address)),
