@@ -228,3 +228,106 @@ fn past_the_bound_on_the_reliable_backlog_only_that_connection_ends_with_that_re
         assert!(game.holds("B", "B") && !game.holds("B", "A"));
     }
 }
+
+const SHELL: &str = "script = '''
+class Shell extends Actor;
+var int Size;
+replication { if (bNetInitial) Size; }
+reliable multicast function Bang() { log(Size); }
+unreliable multicast function Flash() {}
+reliable client function Tell() {}
+reliable server function ServerHit() {}
+class Gunner extends Pawn;
+function Burst() {
+    local Shell S;
+    S = Spawn(class'Shell', self);
+    S.Size = 3; S.Bang(); S.Flash(); S.Tell(); S.Destroy();
+}
+function Dud() { Spawn(class'Shell').Destroy(); }
+simulated function Shoot() { Spawn(class'Shell', self).ServerHit(); }
+'''";
+
+fn gunners() -> Plan {
+    plan().with(SHELL).client("A", "pawn = 'Gunner'").client("B", "")
+}
+
+#[test]
+fn an_actor_that_is_spawned_called_and_destroyed_in_one_tick_reaches_clients_with_its_calls() {
+    let game = gunners().call(20, SERVER, "A.Burst()").play(30);
+    for client in ["A", "B"] {
+        assert_eq!(game.calls(client, "Shell.Bang"), [21]);
+        assert_eq!(game.calls(client, "Shell.Flash"), [21]);
+        assert_eq!(game.ticks(client, Kind::Log, "Shell.3"), [21], "its variables came too");
+        assert_eq!(game.ticks(client, Kind::Destroy, "Shell.Shell"), [22]);
+    }
+    assert_eq!([game.calls("A", "Shell.Tell"), game.calls("B", "Shell.Tell")], [vec![21], vec![]]);
+    assert_eq!(game.ticks(SERVER, Kind::Destroy, "Shell.Shell"), [20]);
+    assert!(game.all_of_class(SERVER, "Shell").is_empty());
+}
+
+#[test]
+fn an_actor_that_is_spawned_and_destroyed_in_one_tick_with_no_call_is_never_sent() {
+    let game = gunners().call(20, SERVER, "A.Dud()").play(30);
+    assert_eq!(game.ticks("A", Kind::Spawn, "Shell.Shell"), NEVER);
+}
+
+#[test]
+fn a_server_call_on_what_only_this_client_has_says_so_and_does_not_blame_the_owner() {
+    let game = gunners()
+        .actor("Gate", "Door", "owner = 'A', RemoteRole = 'ROLE_None'")
+        .call(20, "A", "A.Shoot()")
+        .call(20, "A", "Gate.ServerOpen()")
+        .play(30);
+    assert!(game.why_skipped("A", "Shell.ServerHit").contains("this client spawned Shell"));
+    assert!(game.why_skipped("A", "Gate.ServerOpen").contains("Gate is not replicated"));
+}
+
+#[test]
+fn a_lost_reliable_call_goes_again_once_the_receiver_has_missed_it_and_later_ones_wait() {
+    let game = plan()
+        .client("A", SLOW)
+        .call(20, SERVER, "A.ClientMessage('first')")
+        .step(20, "A", "drop = 'down'")
+        .call(21, SERVER, "A.ClientMessage('second')")
+        .play(40);
+    // The second arrives at 24 and shows the gap. The server hears of that at 27.
+    assert_eq!(game.calls("A", "A.ClientMessage"), [30, 30]);
+    assert_eq!(game.arguments("A", "A.ClientMessage"), json!([["first"], ["second"]]));
+}
+
+#[test]
+fn an_actor_outlasts_its_destruction_on_a_client_until_its_lost_call_has_run() {
+    let game = plan()
+        .with(SHELL)
+        .client("A", SLOW)
+        .spawn(10, "Bomb", "Shell", "")
+        .call(20, SERVER, "Bomb.Bang()")
+        .step(20, "A", "drop = 'down'")
+        .step(21, SERVER, "destroy = 'Bomb'")
+        .play(40);
+    assert_eq!(game.story("A", 30, &[Kind::Call, Kind::Destroy]), ["Bomb.Bang", "Bomb.Shell"]);
+}
+
+/// So many calls of 62 bytes in each of 300 ticks, over a round trip of 400 ms.
+fn chatter(calls_a_tick: u32, from: &str, function: &str) -> Game {
+    let script = "script = '''
+        var int Got;
+        reliable client function Down(string Text) { Got++; }
+        reliable server function Up(string Text) { Got++; }
+    '''";
+    let call = format!("call = 'A.{function}', args = ['{}'], repeat = 300", "x".repeat(60));
+    let plan = plan().with(script).client("A", "pawn = 'Snippet', link = { delay_ms = 200 }");
+    (0..calls_a_tick).fold(plan, |plan, _| plan.step(30, from, &call)).play(337)
+}
+
+#[test]
+fn a_clean_link_carries_reliable_calls_as_fast_as_the_byte_budget_allows() {
+    assert_eq!(chatter(18, SERVER, "Down").get("A", "A.Got"), 18 * 300);
+    assert_eq!(chatter(18, "A", "Up").get(SERVER, "A.Got"), 18 * 300);
+}
+
+#[test]
+fn on_a_clean_link_a_reliable_call_is_sent_once() {
+    let extra = chatter(1, SERVER, "Down").bytes_down("A") - chatter(0, "A", "Up").bytes_down("A");
+    assert!((60 * 300..70 * 300).contains(&extra), "{extra} bytes");
+}

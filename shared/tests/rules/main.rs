@@ -15,6 +15,7 @@ mod network_trigger;
 mod bandwidth;
 mod calls;
 mod emotes;
+mod engines;
 mod flashlight;
 mod listen_server;
 mod long_games;

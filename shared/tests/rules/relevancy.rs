@@ -127,3 +127,37 @@ fn a_returning_actor_whose_first_update_is_lost_still_gets_its_older_values() {
     assert_eq!(game.ticks("A", Kind::Spawn, "It.Door").len(), 2);
     assert_eq!(game.get("A", "It.bOpen"), true);
 }
+
+/// `Secret` is owned by `Middle`, which A owns, and is relevant to its owner alone.
+fn secret_of_a() -> Plan {
+    plan().client("A", "").client("B", "").spawn(10, "Middle", "Actor", "Owner = 'A'").spawn(
+        10,
+        "Secret",
+        "Door",
+        "Owner = 'Middle', bOnlyRelevantToOwner = true",
+    )
+}
+
+#[test]
+fn destroying_the_middle_of_an_owner_chain_takes_its_end_from_the_owner() {
+    let game = secret_of_a().step(30, SERVER, "destroy = 'Middle'").play(70);
+    assert_eq!(game.get_at(29, "A", "Secret.bOpen"), false);
+    assert!(!game.holds("A", "Secret"));
+}
+
+#[test]
+fn giving_away_the_middle_of_an_owner_chain_gives_away_its_end() {
+    let game = secret_of_a().set(30, SERVER, "Middle.Owner", "'B'").play(70);
+    assert!(game.holds("B", "Secret") && !game.holds("A", "Secret"));
+}
+
+#[test]
+fn an_item_whose_carrier_is_destroyed_is_relevant_by_its_own_settings_again() {
+    let game = plan()
+        .client("A", "location = [5, 5]")
+        .spawn(10, "Porter", "Pawn", "location = [50, 50], NetCullDistance = 5")
+        .spawn(10, "Box", "Crate", "Carrier = 'Porter'")
+        .step(30, SERVER, "destroy = 'Porter'")
+        .play(40);
+    assert_eq!(game.ticks("A", Kind::Spawn, "Box.Crate"), [31]);
+}

@@ -10,9 +10,9 @@ mod game;
 mod oracle;
 mod scripts;
 
-use std::thread;
 use std::ops::Range;
 use std::panic::catch_unwind;
+use std::thread;
 
 use replab_lab::{Kind, Run};
 use replab_scenario::Scenario;
