@@ -10,7 +10,13 @@ import { REPLAB, hostStatically } from "../tests/support/servers.js";
 import { stopwatch } from "./stopwatch.js";
 
 const MINUTE = 60 * 30;
-const level = (name) => readFileSync(new URL(`../../shared/${name === "arena" ? "scenario" : "lab"}/levels/${name}.toml`, import.meta.url));
+const level = (name) =>
+  readFileSync(
+    new URL(
+      `../../shared/${name === "arena" ? "scenario" : "lab"}/levels/${name}.toml`,
+      import.meta.url,
+    ),
+  );
 const SCENARIOS = {
   "first screen": `${level("plate")}`,
   "arena, two bots": `${level("arena")}\n${level("visitors")}`,

@@ -16,6 +16,8 @@
  * @property {Entry} [entryWithNoServer] For a page that needs a server, when there is none.
  */
 
+const LAB_SHEETS = ["wire.css", "timeline.css", "script.css"];
+
 /** @returns {Page} */
 export function requestedPage() {
   const query = new URLSearchParams(location.search);
@@ -39,12 +41,12 @@ export function requestedPage() {
   }
   if (query.has("lesson") || query.has("lessons")) {
     return {
-      sheets: ["lesson.css"],
+      sheets: [...LAB_SHEETS, "lesson.css"],
       skeleton: query.has("lesson") ? ["lesson", "lab"] : [],
       entry: { module: "lab", open: "open_lessons" },
     };
   }
-  return { sheets: [], skeleton: ["lab"], entry: { module: "lab", open: "open_lab" } };
+  return { sheets: LAB_SHEETS, skeleton: ["lab"], entry: { module: "lab", open: "open_lab" } };
 }
 
 /**

@@ -21,10 +21,11 @@ pub async fn serve(uri: Uri, request: HeaderMap) -> Response {
     // Names stay the same from build to build, so a browser must ask each time. It is told
     // in a few bytes that its copy is good.
     let caching = [(CACHE_CONTROL, "no-cache"), (ETAG, asset.etag), (VARY, "accept-encoding")];
-    // A kept page takes the newest policy from a 304.
-    let always = (caching, [(CONTENT_SECURITY_POLICY, site::POLICY)]);
+    // Only a document has a policy, and a kept one takes the newest from a 304.
+    let is_document = [".html", ".svg"].iter().any(|ending| asset.path.ends_with(ending));
+    let always = (caching, is_document.then_some([(CONTENT_SECURITY_POLICY, site::POLICY)]));
     if list(&request, IF_NONE_MATCH).any(|etag| etag == asset.etag) {
-        return (StatusCode::NOT_MODIFIED, always).into_response();
+        return (StatusCode::NOT_MODIFIED, always, ()).into_response();
     }
     let mime = mime_guess::from_path(asset.path).first_or_octet_stream();
     let kind = [(CONTENT_TYPE, mime.as_ref()), (X_CONTENT_TYPE_OPTIONS, "nosniff")];

@@ -88,6 +88,14 @@ mod with_the_client {
     }
 
     #[test]
+    fn documents_have_the_content_security_policy_and_other_files_do_not() {
+        let server = Replab::start();
+        let has_policy =
+            |path| server.get(path, &[]).headers().contains_key("content-security-policy");
+        assert_eq!(["", "icon.svg", "page.css"].map(has_policy), [true, true, false]);
+    }
+
+    #[test]
     fn a_cached_file_is_checked_each_time_but_not_sent_again() {
         let server = Replab::start();
         let first = server.get("gl.js", &[]);

@@ -29,7 +29,7 @@ test("the Lab with every lesson is under 1 MB with brotli, all from one host", a
   // This counts a second download of the engine too, if the browser did not keep the first.
   const all = network.carried();
   t.diagnostic(`the Lab takes ${firstScreen} bytes, and ${all} with every lesson`);
-  assert.ok(firstScreen > 100_000 && all < MOST_LAB_BYTES);
+  assert.ok(firstScreen > 100_000 && all < MOST_LAB_BYTES, `it takes ${all} bytes`);
   assert.deepEqual(
     addresses.filter((address) => !address.startsWith(network.address)),
     [],
@@ -55,5 +55,5 @@ test("a player's page is under 500 kB with gzip", async (t) => {
   await join(t, withGzip(network.address));
   const bytes = network.carried();
   t.diagnostic(`a player's page takes ${bytes} bytes`);
-  assert.ok(bytes > 100_000 && bytes < MOST_PLAYER_BYTES);
+  assert.ok(bytes > 100_000 && bytes < MOST_PLAYER_BYTES, `it takes ${bytes} bytes`);
 });
