@@ -245,7 +245,7 @@ pub(super) fn read(
         }
     }
     if count > 0 {
-        movers.sort_unstable_by_key(|(id, _)| id.slot());
+        movers.sort_by_key(|(id, _)| id.slot());
     }
     let is_possible = |(_, motion): &(ActorId, Motion)| {
         motion.at.is_in_range() && motion.velocity.is_within(Motion::MAX_SPEED, Vec2::ZERO)
