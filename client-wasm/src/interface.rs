@@ -20,7 +20,7 @@ pub fn publish_machines(machines: impl Fn() -> serde_json::Value + 'static) {
 pub fn publish_run() {
     let run = Closure::<dyn Fn(JsValue) -> Result<JsValue, JsError>>::new(|text: JsValue| {
         let text = text.as_string().ok_or_else(|| JsError::new("run takes a scenario's text"))?;
-        to_js(Report::of(&Scenario::parse(&text)?, true)?.to_json())
+        to_js(Report::of(&Scenario::parse(&text)?, true)?)
     });
     publish("run", run.into_js_value());
 }
@@ -32,6 +32,6 @@ fn publish(name: &str, function: JsValue) {
     let _ = Reflect::set(&window(), &"replab".into(), &replab);
 }
 
-fn to_js(json: serde_json::Value) -> Result<JsValue, JsError> {
+fn to_js(json: impl Serialize) -> Result<JsValue, JsError> {
     Ok(json.serialize(&Serializer::json_compatible())?)
 }

@@ -139,6 +139,7 @@ impl LabState {
         // At tick 0 no client has the level yet, so a pause there would show nothing.
         self.is_paused.update(|is_paused| *is_paused &= refusal.is_some() || self.is_editing());
         self.notice.set(refusal);
+        self.stop_if_too_large();
     }
 
     fn rewrite<E>(self, edit: impl FnOnce(&mut Lab) -> Result<(), E>) -> Result<(), E> {
@@ -201,6 +202,7 @@ impl LabState {
     pub fn seek(self, tick: u32) {
         self.release();
         self.lab.write_value().seek(tick + 1);
+        self.stop_if_too_large();
         self.redraw();
     }
 
@@ -236,6 +238,14 @@ impl LabState {
         if refusal.is_some() {
             self.release();
             self.notice.set(refusal);
+        }
+        self.stop_if_too_large();
+    }
+
+    fn stop_if_too_large(self) {
+        if let Some(refusal) = self.peek(Lab::refusal) {
+            self.pause();
+            self.notice.set(Some(refusal));
         }
     }
 

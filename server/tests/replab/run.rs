@@ -152,3 +152,16 @@ fn a_scenario_may_name_a_script_beside_it() {
 ";
     assert_eq!(outcome(b"var int A"), (2, error.into()));
 }
+
+#[test]
+fn a_check_on_a_client_that_has_gone_says_why_it_went() {
+    let scenario = "client = [{ name = 'A' }]
+        step = [{ tick = 9, on = 'A', leave = true }]
+        expect = [{ on = 'A', get = 'A.Health', is = 100 }, { on = 'A', exists = 'A', is = true }]";
+    let report = "FILE
+  FAIL  on A, A.Health is 100: This client is not in the game. A left at tick 9, by a step.
+  FAIL  on A, A exists: found false. A left at tick 9, by a step.
+0 passed, 2 failed, 300 ticks
+";
+    assert_eq!(run_text(scenario, &[]), (1, report.into(), String::new()));
+}

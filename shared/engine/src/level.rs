@@ -78,6 +78,15 @@ impl Level {
         self.actors = actors;
     }
 
+    /// Where `known` has the same values, keeps those in place of its own copy.
+    pub(crate) fn share_values(&mut self, known: &[Placement]) {
+        for (own, known) in Arc::make_mut(&mut self.actors).iter_mut().zip(known) {
+            if own.values == known.values {
+                own.values = known.values.clone();
+            }
+        }
+    }
+
     /// The name of an actor that was given none, such as `Ball3`.
     pub(crate) fn numbered_name(&self, class: ClassId, number: &str) -> Text {
         let name = format!("{}{number}", self.classes[class].name);

@@ -56,8 +56,8 @@ pub mod tools {
     pub use crate::replication::{HeadlessClient, MAX_NAME_CHARS, explain};
     pub use crate::rng::hash;
     pub use crate::rules::Rules;
-    pub use crate::trace::{Entry, Kind, MAX_ENTRIES_AT_ONCE, Ticket, Tracer};
-    pub use crate::wire::{Linker, MAX_LEVEL_BYTES, PacketField, is_handshake};
+    pub use crate::trace::{Entry, Kind, MAX_ENTRIES_AT_ONCE, Ticket, Tracer, json_bytes};
+    pub use crate::wire::{Linker, MAX_LEVEL_BYTES, PacketField, is_handshake, level_bytes};
     pub use crate::world::{
         Actor, Context, Fuel, MAX_ACTORS, MAX_CALL_DEPTH, Motion, NetMode, TRACED_COST, nearest,
         plain_number, same_name,

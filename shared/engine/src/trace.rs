@@ -111,6 +111,29 @@ impl Entry {
             line: None,
         }
     }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let text = if self.kind == Kind::Log { self.name.len() } else { 0 };
+        size_of::<Self>()
+            + text
+            + self.why.as_ref().map_or(0, String::len)
+            + json_bytes(&self.value)
+    }
+}
+
+/// Roughly the memory behind a JSON value.
+pub fn json_bytes(json: &Json) -> usize {
+    /// An allocation, or a key's place in its map.
+    const OVERHEAD: usize = 32;
+    let item = |item| size_of::<Json>() + json_bytes(item);
+    let field = |(key, value): (&String, _)| 2 * OVERHEAD + key.len() + item(value);
+    match json {
+        Json::String(text) => OVERHEAD + text.len(),
+        Json::Array(items) => OVERHEAD + items.iter().map(item).sum::<usize>(),
+        Json::Object(fields) => 3 * OVERHEAD + fields.iter().map(field).sum::<usize>(),
+        _ => 0,
+    }
 }
 
 /// One tick of one machine records no more than this.
@@ -122,6 +145,8 @@ pub struct Tracer {
     on: bool,
     /// Those not yet drained.
     pub entries: Vec<Entry>,
+    /// How much more memory its entries may take. At 0 it stops recording.
+    pub spare_bytes: usize,
     /// The id of `entries[0]`.
     pub first_id: u64,
     /// The entry that led to what is running now.
@@ -136,12 +161,12 @@ pub struct Tracer {
 impl Tracer {
     /// One that records. The default does not.
     pub fn on() -> Self {
-        Self { on: true, ..Self::default() }
+        Self { on: true, spare_bytes: usize::MAX, ..Self::default() }
     }
 
     /// Whether it records, and has room.
     pub fn is_on(&self) -> bool {
-        self.on && self.entries.len() < MAX_ENTRIES_AT_ONCE
+        self.on && self.spare_bytes > 0 && self.entries.len() < MAX_ENTRIES_AT_ONCE
     }
 
     /// Notes that a line of script starts to run.
@@ -169,6 +194,7 @@ impl Tracer {
     pub fn record(&mut self, entry: Entry) -> Option<u64> {
         let id = self.is_on().then(|| self.first_id + self.entries.len() as u64)?;
         let (cause, line) = (entry.cause.or(self.cause), entry.line.or(self.line));
+        self.spare_bytes = self.spare_bytes.saturating_sub(entry.bytes());
         self.entries.push(Entry { id, cause, line, replay: self.replaying, ..entry });
         Some(id)
     }

@@ -240,6 +240,7 @@ impl Lab {
     pub fn settle(&mut self) {
         const MOST_TICKS: u32 = 3 * replab_engine::TICKS_PER_SECOND;
         while self.tick() < MOST_TICKS
+            && !self.has_ended()
             && self.clients().iter().any(|client| client.join == 0 && !client.is_playing)
         {
             self.advance();

@@ -13,8 +13,8 @@ use super::{MAX_TICKS, Machine, Run};
 
 /// How far back the Lab can rewind: ten minutes.
 pub const KEPT_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
-/// A run that traces more than this in ten minutes is remembered for less.
-const KEPT_ENTRIES: usize = 500_000;
+/// The Lab has its run up to three times: now, in checkpoints, and replayed to read a packet.
+const MAX_RUN_BYTES: usize = 250 << 20;
 const TICKS_PER_CHECKPOINT: u32 = 45;
 /// Beyond this many actors over all machines, checkpoints are spaced out to bound their memory.
 const ACTORS_PER_CHECKPOINT: usize = 600;
@@ -36,7 +36,7 @@ impl Lab {
     }
 
     fn of(draft: Draft) -> Self {
-        let run = Run::new(&draft.scenario);
+        let run = Run::within(MAX_RUN_BYTES, &draft.scenario);
         let checkpoints = [run.clone()].into();
         Self { draft, run, journal: Journal::default(), checkpoints, reached: 0 }
     }
@@ -89,7 +89,7 @@ impl Lab {
 
     /// Runs one tick. The Lab runs on past the scenario's `ticks`, up to the most that one may have.
     pub fn advance(&mut self) {
-        if self.tick() == MAX_TICKS {
+        if self.has_ended() {
             return;
         }
         let record = self.run.advance(&self.draft.scenario);
@@ -98,15 +98,39 @@ impl Lab {
         }
         self.reached = self.tick();
         self.journal.push(record, &self.run);
-        let is_crowded = |journal: &Journal| journal.entry_count() > KEPT_ENTRIES;
-        if self.reached.is_multiple_of(self.checkpoint_interval()) || is_crowded(&self.journal) {
+        if self.reached.is_multiple_of(self.checkpoint_interval()) || self.journal.is_crowded() {
             self.checkpoints.push_back(self.run.clone());
         }
         while let Some(second) = self.checkpoints.get(1).map(Run::tick)
-            && (second + KEPT_TICKS <= self.reached || is_crowded(&self.journal))
+            && (second + KEPT_TICKS <= self.reached || self.journal.is_crowded())
         {
             self.checkpoints.pop_front();
             self.journal.keep(second..self.reached);
+        }
+        if self.checkpoints.back().map(Run::tick) == Some(self.reached) {
+            self.thin_checkpoints();
+        }
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.tick() == MAX_TICKS || self.refusal().is_some()
+    }
+
+    /// Why the run goes no further, if it has become too large. It can still be rewound.
+    pub fn refusal(&self) -> Option<String> {
+        // Tick 0 always counts as run, since the page shows the last tick that has.
+        self.run
+            .too_large()
+            .filter(|_| self.tick() > 0)
+            .map(|cause| format!("Stopped, because {cause}."))
+    }
+
+    /// Drops every second checkpoint until they fit. That only makes rewinding slower.
+    fn thin_checkpoints(&mut self) {
+        while self.checkpoints.len() > 1
+            && self.checkpoints.iter().map(|run| run.usage.total()).sum::<usize>() > MAX_RUN_BYTES
+        {
+            self.checkpoints = self.checkpoints.drain(..).step_by(2).collect();
         }
     }
 
@@ -126,7 +150,7 @@ impl Lab {
             Some(_) => {}
         }
         self.run.add_new_clients(&self.draft.scenario);
-        while self.tick() < tick {
+        while self.tick() < tick && !self.has_ended() {
             self.advance();
         }
     }
@@ -139,7 +163,7 @@ impl Lab {
         if self.tick() == now {
             watch(&self.run);
         }
-        while self.tick() < now {
+        while self.tick() < now && !self.has_ended() {
             self.advance();
             watch(&self.run);
         }

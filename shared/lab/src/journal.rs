@@ -9,6 +9,9 @@ use super::{Direction, Entry, Flight, Kind, Machine, Mark, Record, Run, Ticket};
 
 /// How many transmissions back we look for an earlier try at sending the same thing.
 const LOOK_BACK: usize = 4000;
+/// A run that traces or sends more than this in ten minutes is remembered for less.
+const KEPT_ENTRIES: usize = 500_000;
+const KEPT_BYTES: usize = 160 << 20;
 const RECENT_TICKS: u32 = 2 * replab_engine::TICKS_PER_SECOND;
 
 /// One variable, call or actor in one packet. Its `Carry` entry says which.
@@ -48,6 +51,8 @@ pub(super) struct Journal {
     flights: VecDeque<Flight>,
     transmissions: VecDeque<Transmission>,
     marks: VecDeque<Mark>,
+    /// The memory of the entries and flights.
+    bytes: usize,
 }
 
 fn during<T>(list: &VecDeque<T>, ticks: &Range<u32>, tick: impl Fn(&T) -> u32) -> Range<usize> {
@@ -73,6 +78,8 @@ impl Journal {
             let transmission = self.transmission(carry, is_opening, &record.flights, run);
             self.transmissions.extend(transmission);
         }
+        self.bytes += record.entries.iter().map(Entry::bytes).sum::<usize>();
+        self.bytes += record.flights.iter().map(Flight::memory).sum::<usize>();
         self.entries.extend(record.entries);
         self.flights.extend(record.flights);
         let marks = Mark::of_last_tick(self, run);
@@ -117,14 +124,19 @@ impl Journal {
 
     /// Forgets everything outside these ticks.
     pub fn keep(&mut self, ticks: Range<u32>) {
+        for forgotten in [0..ticks.start, ticks.end..u32::MAX] {
+            self.bytes -= self.entries(forgotten.clone()).map(Entry::bytes).sum::<usize>();
+            self.bytes -= self.flights(forgotten).map(Flight::memory).sum::<usize>();
+        }
         keep(&mut self.entries, &ticks, |entry| entry.tick);
         keep(&mut self.flights, &ticks, |flight| flight.sent);
         keep(&mut self.transmissions, &ticks, |transmission| transmission.sent);
         keep(&mut self.marks, &ticks, |mark| mark.tick);
     }
 
-    pub fn entry_count(&self) -> usize {
-        self.entries.len()
+    /// Whether it holds so much that its oldest ticks should be forgotten.
+    pub fn is_crowded(&self) -> bool {
+        self.entries.len() > KEPT_ENTRIES || self.bytes > KEPT_BYTES
     }
 
     pub fn entries(&self, ticks: Range<u32>) -> Iter<'_, Entry> {

@@ -3,13 +3,17 @@
 //! A [`Run`] is a scenario while it runs, and a [`Report`] runs one to its end. The [`Lab`] is a run
 //! that can be rewound, played, edited and asked why. The page only draws what it answers.
 
+mod absence;
 mod act;
 mod ask;
+mod calls;
 mod draft;
 mod edit;
 mod history;
 mod journal;
+mod json;
 mod link;
+mod memory;
 mod path;
 mod play;
 mod report;
@@ -22,9 +26,11 @@ mod verdict;
 pub use ask::*;
 pub use edit::Placed;
 pub use history::{KEPT_TICKS, Lab};
+pub use json::entry_to_json;
 pub use link::Flight;
+pub use memory::TooLarge;
 pub use play::{PlayerInput, WalkToPlate};
-pub use report::{Checked, Report, TraceTooLong, entry_to_json};
+pub use report::{Checked, Report};
 pub use run::{Record, Run};
 pub use scripts::EXAMPLE_SCRIPT;
 pub use story::*;

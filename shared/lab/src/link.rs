@@ -24,6 +24,13 @@ pub struct Flight {
     pub bytes: Arc<[u8]>,
 }
 
+impl Flight {
+    /// Roughly the memory that it takes.
+    pub(super) fn memory(&self) -> usize {
+        size_of::<Self>() + self.bytes.len()
+    }
+}
+
 /// One way of a link while it runs.
 #[derive(Clone)]
 pub(super) struct OneWayLink {
@@ -31,6 +38,8 @@ pub(super) struct OneWayLink {
     /// The tick whose packets a step has dropped.
     pub dropped_tick: Option<u32>,
     pub bytes_sent: u64,
+    /// What the packets on their way take.
+    pub memory: usize,
     client: usize,
     direction: Direction,
     /// The tick and index of the last packet.
@@ -50,6 +59,7 @@ impl OneWayLink {
             quality,
             dropped_tick: None,
             bytes_sent: 0,
+            memory: 0,
             client,
             direction,
             last: None,
@@ -83,6 +93,7 @@ impl OneWayLink {
             };
             if !is_lost {
                 let place = self.flights.partition_point(|other| other.arrives <= arrives);
+                self.memory += flight.memory();
                 self.flights.insert(place, flight.clone());
             }
             log.push(flight);
@@ -90,6 +101,8 @@ impl OneWayLink {
     }
 
     pub fn next_arrival(&mut self, tick: u32) -> Option<Arc<[u8]>> {
-        self.flights.pop_front_if(|flight| flight.arrives <= tick).map(|flight| flight.bytes)
+        let flight = self.flights.pop_front_if(|flight| flight.arrives <= tick)?;
+        self.memory -= flight.memory();
+        Some(flight.bytes)
     }
 }

@@ -1,23 +1,17 @@
 //! Running a scenario to its end, and checking its expectations.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use replab_arena::actor;
 use replab_engine::Vec2;
-use replab_engine::tools::{plain_number, same_name};
+use replab_engine::tools::{json_bytes, plain_number, same_name};
 use replab_scenario::{Bound, Expectation, Question, Scenario};
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-use super::{Entry, Finding, Kind, Machine, Run, act, path, verdict};
+use super::calls::CallCounts;
+use super::{Entry, Finding, Run, TooLarge, act, path, verdict};
 
 const MAX_TRACE_ENTRIES: usize = 2_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "by tick {0} the trace is past its limit of a million entries a tick and two million in all"
-)]
-pub struct TraceTooLong(u32);
 
 /// An expectation and how it turned out.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +27,8 @@ pub struct Checked {
     pub wanted: Json,
     /// The value, or why there is none.
     pub found: Result<Json, String>,
+    /// Why an `exists` failed, if that is because a client is not in the game.
+    pub absence: Option<String>,
     /// The first tick after which it failed, or else the last after which it was checked.
     pub found_at: u32,
     pub passed: bool,
@@ -49,13 +45,13 @@ pub struct Report {
     pub run: Run,
 }
 
-/// How often each function has run, by machine, actor and function.
-type CallCounts = BTreeMap<[Arc<str>; 3], u32>;
-
 impl Report {
-    pub fn of(scenario: &Scenario, keep_trace: bool) -> Result<Self, TraceTooLong> {
-        let (mut run, mut trace, mut calls) = (Run::new(scenario), Vec::new(), CallCounts::new());
-        let counts_calls = scenario.expectations.iter().any(|e| e.question == Question::Calls);
+    pub fn of(scenario: &Scenario, keep_trace: bool) -> Result<Self, TooLarge> {
+        // First, so that the lesson's own runs are over before this one takes any memory.
+        let lesson = verdict::review(scenario);
+        let (mut run, mut trace) = (Run::new(scenario), Vec::new());
+        let mut calls = CallCounts::new(scenario, &run);
+        let mut found_bytes = 0;
         let due = agenda(scenario);
         let mut due = &due[..];
         let mut expectations: Vec<_> =
@@ -71,68 +67,38 @@ impl Report {
             };
             let starts: Vec<_> = now.clone().map(start).collect();
             let record = run.advance(scenario);
-            for entry in record.entries {
-                if let (Kind::Call, false, true, Some(actor)) =
-                    (entry.kind, entry.replay, counts_calls, &entry.actor)
-                {
-                    *calls
-                        .entry([entry.on.clone(), actor.clone(), entry.name.clone()])
-                        .or_default() += 1;
-                }
-                trace.extend(keep_trace.then_some(entry));
+            run.too_large().cloned().map_or(Ok(()), Err)?;
+            record.entries.iter().for_each(|entry| calls.note(entry));
+            if keep_trace {
+                run.usage.report.trace += record.entries.iter().map(Entry::bytes).sum::<usize>();
+                trace.extend(record.entries);
             }
             if record.is_cut_short || trace.len() > MAX_TRACE_ENTRIES {
-                return Err(TraceTooLong(tick));
+                return Err(TooLarge::Trace(tick));
             }
             for (index, start) in now.zip(starts) {
                 let (expectation, checked) =
                     (&scenario.expectations[index], &mut expectations[index]);
                 if checked.passed || tick == checked.found_at {
-                    checked.found = answer(&run, &calls, expectation, start);
-                    checked.passed = checked.found.as_ref().is_ok_and(|f| holds(f, expectation));
+                    found_bytes -= checked.found.as_ref().map_or(0, json_bytes);
+                    checked.check(answer(&run, &calls, expectation, start), expectation);
                     checked.found_at = tick;
+                    found_bytes += checked.found.as_ref().map_or(0, json_bytes);
+                    if !checked.passed {
+                        checked.explain(run.absence(scenario, expectation.on, &expectation.path));
+                    }
                 }
+                run.usage.report.checks = found_bytes + calls.bytes();
+                run.check_memory(tick);
+                run.too_large().cloned().map_or(Ok(()), Err)?;
             }
         }
-        let lesson = verdict::review(scenario);
         Ok(Self { ticks: scenario.ticks, expectations, lesson, trace, run })
     }
 
     pub fn passed(&self) -> bool {
         self.expectations.iter().all(|checked| checked.passed)
             && self.lesson.iter().all(|finding| finding.fault.is_none())
-    }
-
-    /// What `replab run --json` prints.
-    pub fn to_json(&self) -> Json {
-        let traffic = self.run.clients.iter().map(|slot| {
-            (
-                slot.name.to_string(),
-                json!({ "down": slot.down.bytes_sent, "up": slot.up.bytes_sent }),
-            )
-        });
-        let mut report = json!({ "version": 1, "passed": self.passed(), "ticks": self.ticks });
-        report["expectations"] = self.expectations.iter().map(Checked::to_json).collect();
-        if !self.lesson.is_empty() {
-            report["lesson"] = self.lesson.iter().map(Finding::to_json).collect();
-        }
-        report["machines"] = self.run.machines();
-        report["traffic"] = Json::Object(traffic.collect());
-        report["trace"] = self.trace.iter().filter_map(entry_to_json).collect();
-        report
-    }
-}
-
-impl Run {
-    /// Every actor that each connected machine holds, with every variable.
-    pub fn machines(&self) -> Json {
-        let mut machines =
-            Map::from_iter([(self.name(Machine::Server).to_string(), self.server().actors())]);
-        for (index, slot) in self.clients.iter().enumerate() {
-            machines
-                .extend(self.client(index).map(|client| (slot.name.to_string(), client.actors())));
-        }
-        Json::Object(machines)
     }
 }
 
@@ -176,17 +142,7 @@ fn answer(
             Ok(plain_number((libm::hypot(x, y) * 100.0).round() / 100.0))
         }
         Question::Calls => {
-            let (world, (actor, function)) = (world?, path.rsplit_once('.').unwrap_or_default());
-            let id = act::held(world, actor)?;
-            let class = world.class_of(id);
-            let slot =
-                class.function(function).ok_or(format!("{actor} has no function {function}."))?;
-            let key = [
-                run.name(run.home(expectation.on)).clone(),
-                world.name(id),
-                class.functions[slot].name.clone(),
-            ];
-            Ok(json!(calls.get(&key).unwrap_or(&0)))
+            Ok(json!(calls.count(run.name(run.home(expectation.on)), world?, path)?))
         }
     }
 }
@@ -229,70 +185,26 @@ impl Checked {
             bound: expectation.bound.key(),
             wanted: expectation.wanted.clone(),
             found: Err("The run ends before that tick.".into()),
+            absence: None,
             found_at: expectation.tick.unwrap_or(scenario.ticks - 1),
             passed: false,
         }
     }
 
-    fn to_json(&self) -> Json {
-        let mut checked = json!({ "on": &*self.on });
-        if let Some(tick) = self.tick {
-            checked["tick"] = json!(tick);
-        }
-        if let Some(until) = self.until {
-            (checked["until"], checked["found_at"]) = (json!(until), json!(self.found_at));
-        }
-        checked[self.question] = json!(self.path);
-        checked[self.bound] = self.wanted.clone();
-        checked["found"] = self.found.clone().unwrap_or_default();
-        checked["passed"] = json!(self.passed);
-        if let Err(why) = &self.found {
-            checked["why"] = json!(why);
-        }
-        checked
+    fn check(&mut self, found: Result<Json, String>, expectation: &Expectation) {
+        self.passed = found.as_ref().is_ok_and(|found| holds(found, expectation));
+        self.found = found;
     }
-}
 
-impl Finding {
-    fn to_json(&self) -> Json {
-        let mut finding = json!({ "claim": &*self.claim, "passed": self.fault.is_none() });
-        if let Some(why) = &self.fault {
-            finding["why"] = json!(why);
+    fn explain(&mut self, absence: Option<String>) {
+        match (&mut self.found, absence) {
+            (Err(why), Some(absence)) => *why = format!("{why} {absence}"),
+            (_, absence) => self.absence = absence,
         }
-        finding
     }
-}
 
-/// None for the kinds that only join causes to effects.
-pub fn entry_to_json(entry: &Entry) -> Option<Json> {
-    let (kind, name_key, value_key) = match entry.kind {
-        Kind::Call => ("call", "name", Some("args")),
-        Kind::Send => ("send", "name", Some("args")),
-        Kind::Skip => ("skip", "name", None),
-        Kind::Set => ("set", "name", Some("value")),
-        Kind::Receive => ("receive", "name", Some("value")),
-        Kind::Spawn => ("spawn", "class", None),
-        Kind::Destroy => ("destroy", "class", None),
-        Kind::Join => ("join", "client", None),
-        Kind::Leave => ("leave", "client", None),
-        Kind::Log => ("log", "text", None),
-        Kind::Step | Kind::Carry | Kind::Arrive | Kind::Correct | Kind::Show | Kind::CatchUp => {
-            return None;
-        }
-    };
-    let mut json = json!({ "tick": entry.tick, "on": &*entry.on, "kind": kind });
-    if let Some(actor) = &entry.actor {
-        json["actor"] = json!(&**actor);
+    /// Why nothing was found, or why an actor is missing.
+    pub fn why(&self) -> Option<&String> {
+        self.found.as_ref().err().or(self.absence.as_ref())
     }
-    json[name_key] = json!(&*entry.name);
-    if let Some(key) = value_key {
-        json[key] = entry.value.clone();
-    }
-    if let Some(why) = &entry.why {
-        json["why"] = json!(why);
-    }
-    if entry.replay {
-        json["replay"] = json!(true);
-    }
-    Some(json)
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use replab_arena::triggers::round;
 use replab_arena::{Bot, Client, Controls, Server, events};
-use replab_engine::tools::{MAX_ENTRIES_AT_ONCE, NetMode, Tracer, hash};
-use replab_engine::{ConnectionId, Disconnect, Engine, Techniques, World};
+use replab_engine::tools::{MAX_ENTRIES_AT_ONCE, NetMode, Tracer, hash, is_handshake};
+use replab_engine::{ClassId, ConnectionId, Disconnect, Engine, Techniques, World};
 use replab_scenario::{Action, ClientPlan, SERVER, Scenario, Step};
 
+use super::absence::Departure;
 use super::link::{Flight, OneWayLink};
+use super::memory::{self, MAX_RUN_BYTES, TooLarge, Usage, WorldSize};
 use super::{Direction, Entry, Kind, Machine, Rule, Rules, act};
 
 /// What happened in one tick.
@@ -28,6 +30,11 @@ pub(super) struct ClientSlot {
     /// From joining to leaving. A host has none.
     connected: Option<(ConnectionId, Client)>,
     pub has_left: bool,
+    /// When and how its connection ended.
+    pub departure: Option<(u32, Departure)>,
+    size: WorldSize,
+    /// The bytes of handshakes that it has received.
+    collected: usize,
     pub up: OneWayLink,
     pub down: OneWayLink,
     techniques: Techniques,
@@ -52,6 +59,12 @@ pub struct Run {
     tick: u32,
     entries_ever: u64,
     record: Record,
+    server_size: WorldSize,
+    /// The server's world or its players have changed since `usage.channels` was worked out.
+    are_channels_stale: bool,
+    pub(super) usage: Usage,
+    memory_limit: usize,
+    too_large: Option<TooLarge>,
 }
 
 impl ClientSlot {
@@ -60,6 +73,9 @@ impl ClientSlot {
             name: plan.name.clone(),
             connected: None,
             has_left: false,
+            departure: None,
+            size: WorldSize::default(),
+            collected: 0,
             up: OneWayLink::new(index, &plan.name, Direction::Up, plan.link.up),
             down: OneWayLink::new(index, &plan.name, Direction::Down, plan.link.down),
             techniques,
@@ -69,6 +85,14 @@ impl ClientSlot {
             fire: false,
             bot: None,
         }
+    }
+
+    /// The memory of its packets, with the pieces of the level that it is collecting.
+    fn packet_bytes(&self) -> usize {
+        let is_loading =
+            self.connected.as_ref().is_some_and(|(_, client)| client.world().is_none());
+        let collected = if is_loading { self.collected } else { 0 };
+        self.up.memory + self.down.memory + collected
     }
 
     fn apply_rules(&mut self) {
@@ -81,10 +105,17 @@ impl ClientSlot {
 
 impl Run {
     pub fn new(scenario: &Scenario) -> Self {
+        Self::within(MAX_RUN_BYTES, scenario)
+    }
+
+    /// A run that stops when it would take more memory than that.
+    pub fn within(memory_limit: usize, scenario: &Scenario) -> Self {
+        let mut tracer = Tracer::on();
+        tracer.spare_bytes = memory_limit / 2;
         let host = scenario.clients.iter().position(|client| client.is_host);
         let net_mode = host.map_or(NetMode::DedicatedServer, |_| NetMode::ListenServer);
         let mut run = Self {
-            server: Server::with_trace(&scenario.level, net_mode, scenario.seed, Tracer::on()),
+            server: Server::with_trace(&scenario.level, net_mode, scenario.seed, tracer),
             clients: Vec::new(),
             host,
             rules: scenario.rules(),
@@ -93,6 +124,11 @@ impl Run {
             tick: 0,
             entries_ever: 0,
             record: Record::default(),
+            server_size: WorldSize::default(),
+            are_channels_stale: true,
+            usage: Usage::default(),
+            memory_limit,
+            too_large: None,
         };
         run.add_new_clients(scenario);
         run.collect(Machine::Server);
@@ -109,6 +145,11 @@ impl Run {
     /// The tick that runs next.
     pub fn tick(&self) -> u32 {
         self.tick
+    }
+
+    /// Set once the run has stopped, part of the way through a tick. Its machines do nothing more.
+    pub fn too_large(&self) -> Option<&TooLarge> {
+        self.too_large.as_ref()
     }
 
     pub fn server(&self) -> &Server {
@@ -157,12 +198,18 @@ impl Run {
             }
         }
         scenario.steps_at(self.tick).for_each(|step| self.take_step(step));
+        self.estimate_channels();
         self.on(Machine::Server, Self::tick_server);
         for index in 0..self.clients.len() {
-            if let Err(why) = self.on(Machine::Client(index), |run| run.tick_client(index)) {
-                self.leave(index, &why.to_string());
+            let mut failure = None;
+            self.on(Machine::Client(index), |run| failure = run.tick_client(index).err());
+            if let Some(why) = failure {
+                self.leave(index, &why.to_string(), Departure::FailedOnClient(why));
             }
         }
+        self.usage.packets = self.clients.iter().map(ClientSlot::packet_bytes).sum();
+        self.check_memory(self.tick);
+        self.usage.tick = 0;
         self.tick += 1;
         std::mem::take(&mut self.record)
     }
@@ -172,7 +219,9 @@ impl Run {
             return self.on(Machine::Server, |run| run.server.admit_host(&plan.name, &plan.setup));
         }
         let classes = scenario.level.classes.clone();
-        let client = Client::with_trace(&plan.name, classes, Tracer::on());
+        let client = Client::with_trace(&plan.name, classes, Tracer::on())
+            .sharing(scenario.level.actors().clone());
+        self.are_channels_stale = true;
         self.clients[index].connected = Some((self.server.connect_as(plan.setup.clone()), client));
         self.clients[index].apply_rules();
     }
@@ -211,9 +260,11 @@ impl Run {
                 );
             }
         }
-        for (id, _) in self.server.ended() {
+        for (id, why) in self.server.ended() {
             if let Some(index) = client_of(&self.clients, id) {
                 self.clients[index].connected = None;
+                self.clients[index].departure =
+                    Some((self.tick, Departure::EndedByServer(why.clone())));
             }
         }
     }
@@ -222,6 +273,7 @@ impl Run {
         let slot = &mut self.clients[index];
         let Some((_, client)) = &mut slot.connected else { return Ok(()) };
         while let Some(packet) = slot.down.next_arrival(self.tick) {
+            slot.collected += if is_handshake(&packet) { packet.len() } else { 0 };
             client.receive(&packet)?;
         }
         let held = Controls::new(slot.movement, slot.aim, slot.fire);
@@ -233,8 +285,9 @@ impl Run {
         Ok(())
     }
 
-    fn leave(&mut self, index: usize, why: &str) {
+    fn leave(&mut self, index: usize, why: &str, departure: Departure) {
         self.clients[index].has_left = true;
+        self.clients[index].departure.get_or_insert((self.tick, departure));
         if let Some((id, _)) = self.clients[index].connected.take() {
             self.on(Machine::Server, |run| run.server.disconnect(id, why));
         } else if self.host == Some(index) {
@@ -253,7 +306,9 @@ impl Run {
             Machine::Client(index) => &mut self.clients[index..=index],
         };
         match (action, *on) {
-            (Action::Leave, Machine::Client(index)) => self.leave(index, "The client left."),
+            (Action::Leave, Machine::Client(index)) => {
+                self.leave(index, "The client left.", Departure::ByStep)
+            }
             (Action::Link(_) | Action::Drop(_), _) if home == Machine::Server => {
                 self.on(home, |run| run.act(home, action));
             }
@@ -330,21 +385,28 @@ impl Run {
     }
 
     /// Lets one machine work, and adds what it traces to the record.
-    fn on<T>(&mut self, machine: Machine, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn on(&mut self, machine: Machine, work: impl FnOnce(&mut Self)) {
+        if self.too_large.is_some() {
+            return;
+        }
+        // Half, because the entries are there twice while they move to the record.
+        let spare_bytes = self.memory_limit.saturating_sub(self.usage.total()) / 2;
         let next_id = self.entries_ever;
         if let Some(tracer) = self.tracer(machine) {
-            tracer.first_id = next_id;
+            (tracer.first_id, tracer.spare_bytes) = (next_id, spare_bytes.max(1));
         }
-        let result = work(self);
+        work(self);
         self.collect(machine);
-        result
     }
 
     fn collect(&mut self, machine: Machine) {
-        if let Some(tracer) = self.tracer(machine).filter(|tracer| !tracer.entries.is_empty()) {
-            let entries = std::mem::take(&mut tracer.entries);
-            self.stamp(machine, entries);
-        }
+        let tracer = self.tracer(machine);
+        let is_full = tracer.as_ref().is_some_and(|tracer| tracer.spare_bytes == 0);
+        let entries = tracer.map(|tracer| std::mem::take(&mut tracer.entries)).unwrap_or_default();
+        self.estimate_world(machine, &entries);
+        self.are_channels_stale |= entries.iter().any(|entry| entry.kind == Kind::Join);
+        self.stamp(machine, entries);
+        if is_full { self.stop(self.tick) } else { self.check_memory(self.tick) }
     }
 
     fn stamp(&mut self, machine: Machine, entries: Vec<Entry>) {
@@ -352,8 +414,52 @@ impl Run {
         let (tick, on) = (self.tick, self.name(machine).clone());
         let room = MAX_ENTRIES_AT_ONCE - self.record.entries.len();
         self.record.is_cut_short |= entries.len() >= room;
+        self.usage.tick += entries.iter().take(room).map(Entry::bytes).sum::<usize>();
         let stamped = entries.into_iter().map(|entry| Entry { tick, on: on.clone(), ..entry });
         self.record.entries.extend(stamped.take(room));
+    }
+}
+
+/// Keeping within the limit on memory.
+impl Run {
+    fn estimate_world(&mut self, machine: Machine, entries: &[Entry]) {
+        let (size, world) = match machine {
+            Machine::Server => (&mut self.server_size, Some(self.server.world())),
+            Machine::Client(index) => {
+                let ClientSlot { size, connected, .. } = &mut self.clients[index];
+                (size, connected.as_ref().and_then(|(_, client)| client.world()))
+            }
+        };
+        self.usage.actors -= size.bytes;
+        match world {
+            Some(world) => {
+                self.are_channels_stale |= size.update(world, entries) && world.is_server()
+            }
+            None => *size = WorldSize::default(),
+        }
+        self.usage.actors += size.bytes;
+    }
+
+    fn estimate_channels(&mut self) {
+        if std::mem::take(&mut self.are_channels_stale) {
+            let connections = self.clients.iter().filter_map(|slot| slot.connected.as_ref());
+            let pawns: Vec<_> = connections.map(|(id, _)| self.server.avatar_of(*id)).collect();
+            self.usage.channels = memory::channel_bytes(self.server.world(), &pawns);
+            self.check_memory(self.tick);
+        }
+    }
+
+    pub(super) fn check_memory(&mut self, tick: u32) {
+        if self.too_large.is_none() && self.usage.total() > self.memory_limit {
+            self.stop(tick);
+        }
+    }
+
+    fn stop(&mut self, tick: u32) {
+        let actors = self.server.world().all(ClassId::ACTOR).len();
+        let limit = self.memory_limit;
+        let cause = self.usage.cause(actors, self.clients.len());
+        self.too_large.get_or_insert(TooLarge::Memory { tick, limit, cause });
     }
 }
 

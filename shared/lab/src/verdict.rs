@@ -177,7 +177,8 @@ fn fault(checked: &Checked) -> String {
         }
         (_, Ok(found)) => format!("`{path}` is `{found}`, and should be {bound}`{wanted}`."),
     };
-    format!("On {place} at tick {}: {finding}", checked.found_at)
+    let absence = checked.absence.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
+    format!("On {place} at tick {}: {finding}{absence}", checked.found_at)
 }
 
 /// Whether a lesson tells the truth: its answer is what happens, there is something to fix, and

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use replab_arena::{INVENTORY, PAWN, PlayerSetup, actor};
 use replab_engine::tools::{
-    FLOOR_SIDES, MAX_NAME_CHARS, MAX_PLACED_ACTORS, Placement, Type, Value, same_name,
+    FLOOR_SIDES, MAX_LEVEL_BYTES, MAX_NAME_CHARS, MAX_PLACED_ACTORS, Placement, Type, Value,
+    level_bytes, same_name,
 };
 use replab_engine::{ActorId, ClassId, Field, Level, Vec2};
 
@@ -17,6 +18,10 @@ use crate::Rules;
 
 const VERSION: u64 = 1;
 const MAX_DELAY_MS: f64 = 10_000.0;
+/// The memory that the values given to placed actors may take. A short text can stand for a large
+/// value, because a struct or an array is filled up with zeros.
+const MAX_PLACED_VALUE_BYTES: usize = 200 << 20;
+const SHRINK_THE_LEVEL: &str = "place fewer actors, or give fewer of them large structs and arrays";
 
 /// Also returns the warnings. `text` is the whole document, and is given if it may be a lesson.
 pub(super) fn scenario(
@@ -56,8 +61,14 @@ pub(super) fn scenario(
     let mut symbols = Symbols::new(level.classes.clone());
     let mut warnings = Vec::new();
     let clients = client_plans(clients, &mut symbols, &mut warnings)?;
-    let actors = placements(actors, &level, &clients, &mut symbols, top.node)?;
-    level.set_actors(actors);
+    let placed = placements(actors, &level, &clients, &mut symbols, top.node)?;
+    level.set_actors(placed);
+    if level_bytes(&level) > MAX_LEVEL_BYTES {
+        return Err(actors.unwrap_or(top.node).fault(format!(
+            "the level is too large to send to a client, at over {} MiB; {SHRINK_THE_LEVEL}",
+            MAX_LEVEL_BYTES >> 20
+        )));
+    }
     if let Some(bytes) = optional(budget, |node| node.whole(0..=1 << 20))? {
         level.byte_budget = (bytes > 0).then_some(bytes as usize);
     }
@@ -153,6 +164,7 @@ fn placements(
         }
         classes.push(class);
     }
+    let mut value_bytes = 0;
     for (mut table, class) in tables.into_iter().zip(classes) {
         let owner = table.take("owner");
         let owner_name = optional(owner, |node| node.text())?;
@@ -163,7 +175,15 @@ fn placements(
         let mut values = symbols.classes[class].defaults.to_vec();
         values[actor::LOCATION.slot] = base.floor.scaled(0.5).into_value();
         for (slot, value) in symbols.settings(class, &table.entries, true)? {
+            value_bytes += value.bytes_beyond(None);
             values[slot] = value;
+        }
+        if value_bytes > MAX_PLACED_VALUE_BYTES {
+            return Err(table.node.fault(format!(
+                "the level is too large: up to this actor, its values take over {} MiB of memory; \
+                 {SHRINK_THE_LEVEL}",
+                MAX_PLACED_VALUE_BYTES >> 20
+            )));
         }
         placed.push(Placement {
             class,

@@ -124,3 +124,13 @@ fn a_check_may_give_a_bound_span_several_ticks_or_measure_a_move() {
     assert_eq!(check("moves = 'A', tick = 19, until = 30, above = 0.1"), (false, 19, found("0")));
     assert_eq!(check("moves = 'A', tick = 30, until = 40, above = 0.1"), (false, 30, None));
 }
+
+#[test]
+fn a_goal_says_why_its_client_is_not_in_the_game() {
+    let goal = r#"on = "A", exists = "Gate", is = true"#;
+    let text = changed(r#"on = "server", get = "Gate.bOpen", is = true"#, goal)
+        .replace("step = [", r#"step = [{ tick = 30, on = "A", leave = true }, "#);
+    let solved = report(&text).lesson.pop().unwrap();
+    let fault = "On A at tick 39: There is no `Gate`. A left at tick 30, by a step.";
+    assert_eq!(solved.fault.as_deref(), Some(fault));
+}

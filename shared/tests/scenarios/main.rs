@@ -1,8 +1,10 @@
 //! The scenario format of `docs/scenarios.md`.
 
+mod absences;
 mod errors;
 mod hosts;
 mod limits;
+mod memory;
 mod reports;
 mod running;
 mod spelling;

@@ -57,7 +57,10 @@ fn run_file(file: &Path, options: &Options) -> Result<bool> {
 
     // A reader that has gone changes no verdict.
     output::print(|mut out| match options.json {
-        true => writeln!(out, "{}", report.to_json()),
+        true => {
+            serde_json::to_writer(&mut out, &report)?;
+            writeln!(out)
+        }
         false => readable::write(&mut out, file, scenario.title.as_deref(), &report),
     })
     .context("replab")?;

@@ -61,9 +61,12 @@ fn verdict(checked: &Checked) -> String {
         ("moves", metres) => format!("{path} moves {metres} m a tick"),
         (_, value) => format!("{path} is {value}"),
     };
+    let absence = checked.absence.as_ref().map(|why| format!(". {why}")).unwrap_or_default();
     match &checked.found {
         _ if checked.passed => format!("ok    on {on}{when}, {claim}"),
-        Ok(found) => format!("FAIL  on {on}{when}, {claim}: found {}{moment}", shown(found)),
+        Ok(found) => {
+            format!("FAIL  on {on}{when}, {claim}: found {}{moment}{absence}", shown(found))
+        }
         Err(why) => format!("FAIL  on {on}{when}, {claim}: {why}"),
     }
 }

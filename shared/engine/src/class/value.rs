@@ -112,6 +112,24 @@ impl Value {
         if let Self::List(items) = self { items } else { &[] }
     }
 
+    /// Roughly the memory behind it, leaving out the parts that it shares with `original`.
+    pub fn bytes_beyond(&self, original: Option<&Self>) -> usize {
+        /// An `Arc`'s counts, and the allocator's own.
+        const HEADER: usize = 32;
+        match (self, original) {
+            (Self::Text(own), Some(Self::Text(other))) if Arc::ptr_eq(own, other) => 0,
+            (Self::List(own), Some(Self::List(other))) if Arc::ptr_eq(own, other) => 0,
+            (Self::Text(text), _) => HEADER + text.len(),
+            (Self::List(items), _) => {
+                let originals = original.map_or(&[][..], Self::items);
+                let behind =
+                    |(index, item): (usize, &Self)| item.bytes_beyond(originals.get(index));
+                HEADER + size_of_val(&**items) + items.iter().enumerate().map(behind).sum::<usize>()
+            }
+            _ => 0,
+        }
+    }
+
     pub(crate) fn refers_to(&self, test: &impl Fn(ActorId) -> bool) -> bool {
         match self {
             Self::Actor(target) => target.is_some_and(test),

@@ -50,7 +50,10 @@ impl CallStream {
     pub fn queue(&mut self, outgoing: Outgoing, world: &World) -> Result<(), Disconnect> {
         let Call { class, function, .. } = outgoing.call;
         if !world.classes()[class].functions[function].reliable {
-            self.unreliable.push(outgoing);
+            // No packet takes more, and the rest are dropped.
+            if self.unreliable.len() < MAX_UNACKNOWLEDGED_CALLS {
+                self.unreliable.push(outgoing);
+            }
         } else if self.backlog.len() < MAX_UNACKNOWLEDGED_CALLS {
             self.backlog.push_back(outgoing);
         } else {

@@ -22,6 +22,11 @@ const ACTORS: Code = Code::order(6).up_to(MAX_PLACED_ACTORS);
 /// Adds compiled scripts to a game's own classes, or says what is wrong with them.
 pub type Linker = fn(&Classes, &[u8]) -> Result<Classes, &'static str>;
 
+/// The size of a level as it is sent.
+pub fn level_bytes(level: &Level) -> usize {
+    write_level(level).len()
+}
+
 pub(crate) fn write_level(level: &Level) -> Vec<u8> {
     let (mut writer, classes) = (BitWriter::default(), &level.classes);
     let engine = Engine::ALL.iter().position(|engine| *engine == level.engine);

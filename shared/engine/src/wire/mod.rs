@@ -22,7 +22,7 @@ pub(crate) use down::{Down, Snapshot, read_header, write_header};
 pub use handshake::is_handshake;
 pub(crate) use handshake::{Hello, PIECE_BYTES, Progress, Welcome, fingerprint};
 pub(crate) use inputs::{InputFrame, MAX_COMMANDS, MAX_INPUTS, write_inputs};
-pub use level::{Linker, MAX_LEVEL_BYTES};
+pub use level::{Linker, MAX_LEVEL_BYTES, level_bytes};
 pub(crate) use level::{read_level, write_level};
 pub(crate) use motion::{MotionDeltas, Movers};
 pub(crate) use owner::{OwnerState, Predicted};

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::tools::{Linker, MAX_TEXT_BYTES};
+use crate::tools::{Linker, MAX_TEXT_BYTES, Placement};
 use crate::wire::{self, BitReader, BitWriter, Hello, Progress, Welcome};
 use crate::{Classes, Disconnect, Game, Level, Text};
 
@@ -23,6 +23,8 @@ pub(super) struct Download {
     classes: Arc<Classes>,
     fingerprint: u32,
     pub link: Linker,
+    /// Placed actors that are in memory already.
+    pub known_actors: Arc<[Placement]>,
     /// The pieces that have arrived in order, end to end, and how many those are.
     bytes: Vec<u8>,
     first_missing: usize,
@@ -39,6 +41,7 @@ impl Download {
             fingerprint: wire::fingerprint::<G::Input>(&classes),
             classes,
             link: |_, _| Err("its level has scripts, and this client cannot run any"),
+            known_actors: Arc::default(),
             bytes: Vec::new(),
             first_missing: 0,
             later: BTreeMap::new(),
@@ -75,7 +78,8 @@ impl Download {
             return Ok(None);
         }
         let bytes = std::mem::take(&mut self.bytes);
-        let level = wire::read_level(&mut BitReader::new(&bytes), &self.classes, self.link)?;
+        let mut level = wire::read_level(&mut BitReader::new(&bytes), &self.classes, self.link)?;
+        level.share_values(&self.known_actors);
         Ok(Some(Joined { level, name, tick }))
     }
 }

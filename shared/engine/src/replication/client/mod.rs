@@ -11,7 +11,7 @@ mod session;
 
 use std::sync::Arc;
 
-use crate::tools::{Linker, Tracer, Value};
+use crate::tools::{Linker, Placement, Tracer, Value};
 use crate::wire::{self, BitReader};
 use crate::{Classes, Disconnect, Engine, Func, Game, Params, Techniques, World};
 use download::Download;
@@ -50,6 +50,14 @@ impl<G: Game> Client<G> {
     #[must_use]
     pub fn with_linker(mut self, link: Linker) -> Self {
         self.download.link = link;
+        self
+    }
+
+    /// Saves memory where many clients run in one program. It still reads the level from packets,
+    /// but keeps no copy of the values that are the same as these actors'.
+    #[must_use]
+    pub fn sharing(mut self, actors: Arc<[Placement]>) -> Self {
+        self.download.known_actors = actors;
         self
     }
 
