@@ -71,8 +71,8 @@ fn play_button(state: LabState, client: usize, window: HtmlElement) -> View {
 
 /// Says why a client's pane is empty.
 fn placeholder(state: LabState, client: usize) -> View {
-    let words = state.watch(move |lab| match state.guest(client) {
-        Some(guest) if guest.join >= lab.tick() => format!("Joins at tick {}", guest.join),
+    let words = state.watch(move |lab| match state.client_info(client) {
+        Some(info) if info.join >= lab.tick() => format!("Joins at tick {}", info.join),
         Some(_) if lab.run().client(client).is_none() => "Disconnected".to_owned(),
         Some(_) if lab.census(Machine::Client(client))[0] == 0 => if state.is_paused.get() {
             "Paused before the level arrived. Press Run."
@@ -94,7 +94,7 @@ fn summary(state: LabState) -> View {
     let summary = state.watch_throttled(move |lab: &Lab| {
         let [actors, emitters] = lab.census(Machine::Server);
         let sent =
-            |guest: &replab_lab::ClientInfo| lab.bytes_per_second(guest.index, Direction::Down, 1);
+            |info: &replab_lab::ClientInfo| lab.bytes_per_second(info.index, Direction::Down, 1);
         let bytes: usize = state.clients.read().iter().flat_map(sent).sum();
         format!("{actors} actors · {emitters} emitters · {bytes}\u{a0}B/s")
     });

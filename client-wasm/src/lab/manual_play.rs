@@ -61,7 +61,7 @@ impl LabState {
 
     /// A walk to a plate for the client being played, or else for the first client.
     pub(super) fn plate_walk(self) -> Option<WalkToPlate> {
-        let first = || self.clients.read().iter().find(|guest| guest.is_playing).map(|g| g.index);
+        let first = || self.clients.read().iter().find(|info| info.is_playing).map(|g| g.index);
         let client = self.playing.get().or_else(first)?;
         self.peek(|lab| WalkToPlate::new(lab, client, &self.picked.read()))
     }

@@ -301,7 +301,7 @@ impl LabState {
     pub(super) fn clients_beside(self, is_left: bool) -> Vec<usize> {
         let clients = self.clients.read();
         let side = clients.iter().skip(usize::from(!is_left)).step_by(2);
-        side.filter(|guest| !guest.is_host).map(|guest| guest.index).collect()
+        side.filter(|info| !info.is_host).map(|info| info.index).collect()
     }
 
     /// The client that plays at a machine. At the server that is the host, if there is one.
@@ -312,25 +312,26 @@ impl LabState {
         }
     }
 
-    pub fn guest(self, client: usize) -> Option<ClientInfo> {
-        self.clients.read().iter().find(|guest| guest.index == client).cloned()
+    pub fn client_info(self, client: usize) -> Option<ClientInfo> {
+        self.clients.read().iter().find(|info| info.index == client).cloned()
     }
 
     /// Such as "Server", "Client A" or "Host A".
     pub fn title(self, machine: Machine) -> String {
-        match (machine, self.player_at(machine).and_then(|client| self.guest(client))) {
+        match (machine, self.player_at(machine).and_then(|client| self.client_info(client))) {
             (Machine::Server, None) => "Server".into(),
             (Machine::Server, Some(_)) => "Listen server".into(),
             (_, None) => "Left".into(),
-            (_, Some(guest)) if guest.is_host && &*guest.name == "Host" => "Host".into(),
-            (_, Some(guest)) if guest.is_host => format!("Host {}", guest.name),
-            (_, Some(guest)) => format!("Client {}", guest.name),
+            (_, Some(info)) if info.is_host && &*info.name == "Host" => "Host".into(),
+            (_, Some(info)) if info.is_host => format!("Host {}", info.name),
+            (_, Some(info)) => format!("Client {}", info.name),
         }
     }
 
     /// An inline style that gives an element the machine's colour as `--seat`.
     pub fn style(self, machine: Machine) -> String {
-        let guest = if let Machine::Client(client) = machine { self.guest(client) } else { None };
-        guest.map_or("--seat: var(--ink)".into(), |guest| seat_style(guest.seat))
+        let info =
+            if let Machine::Client(client) = machine { self.client_info(client) } else { None };
+        info.map_or("--seat: var(--ink)".into(), |info| seat_style(info.seat))
     }
 }

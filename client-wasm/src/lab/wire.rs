@@ -12,7 +12,8 @@ const MOST_DELAY_MS: f64 = 500.0;
 
 /// `is_left` says on which side of the server the client is.
 pub fn wire(state: LabState, client: usize, is_left: bool) -> View {
-    let link = Watch::new(move || state.guest(client).map(|guest| guest.link).unwrap_or_default());
+    let link =
+        Watch::new(move || state.client_info(client).map(|info| info.link).unwrap_or_default());
     let dragged = RwSignal::new(None::<f64>);
     let delay = move || dragged.get().unwrap_or(link.get().down.delay_ms);
     let set_delay = move |_: &Event| {
@@ -25,8 +26,9 @@ pub fn wire(state: LabState, client: usize, is_left: bool) -> View {
         0.0 => "no loss".to_owned(),
         loss => format!("{:.0}% lost", loss * 100.0),
     };
-    let name =
-        move || format!("Delay of {}", state.guest(client).map(|g| g.name).unwrap_or_default());
+    let name = move || {
+        format!("Delay of {}", state.client_info(client).map(|g| g.name).unwrap_or_default())
+    };
     let packets = state.watch(move |lab| lab.on_wires(client));
     let slider = el("input")
         .attr("type", "range")

@@ -58,7 +58,7 @@ fn fate(state: LabState, on: Machine) -> View {
     let Machine::Client(client) = on else {
         return button("Restart the round", move || step("restart", true));
     };
-    let has_bot = move || state.guest(client).is_some_and(|guest| guest.has_bot);
+    let has_bot = move || state.client_info(client).is_some_and(|info| info.has_bot);
     let remove = move || {
         step("leave", true);
         state.step();

@@ -20,31 +20,32 @@ const SETTINGS: [Setting; 4] = [
 
 pub fn panel(state: LabState) -> View {
     let (machine, chooser) = machine_select(state, MachineFilter::Linked);
-    let guest = move || {
-        if let Machine::Client(client) = machine.get()? { state.guest(client) } else { None }
+    let selected_info = move || {
+        if let Machine::Client(client) = machine.get()? { state.client_info(client) } else { None }
     };
     let setting = |(name, part, units): Setting| {
         let shown = move || {
-            let amount = guest().map_or(0.0, |mut guest| *part(&mut guest.link.down));
+            let amount = selected_info().map_or(0.0, |mut info| *part(&mut info.link.down));
             ((amount * units * 100.0).round() / 100.0).to_string()
         };
         let enter = move |typed: String| {
             let most = if units > 1.0 { units } else { 10_000.0 };
             let amount = typed.trim().parse().ok().filter(|amount| (0.0..=most).contains(amount));
-            let (Some(amount), Some(guest)) = (amount, guest()) else {
+            let (Some(amount), Some(info)) = (amount, selected_info()) else {
                 return state
                     .notice
                     .set(Some(format!("“{name}” takes a number from 0 to {most}.")));
             };
-            let Link { mut up, mut down } = guest.link;
+            let Link { mut up, mut down } = info.link;
             (*part(&mut up), *part(&mut down)) = (amount / units, amount / units);
-            state.act(|lab| lab.set_link(guest.index, Link { up, down }));
+            state.act(|lab| lab.set_link(info.index, Link { up, down }));
         };
         captioned(name, field(name, shown, enter))
     };
     let traffic = state.watch_throttled(move |lab| {
-        let seconds =
-            |way| guest().map(|guest| lab.bytes_per_second(guest.index, way, PLOTTED_SECONDS));
+        let seconds = |way| {
+            selected_info().map(|info| lab.bytes_per_second(info.index, way, PLOTTED_SECONDS))
+        };
         [Direction::Down, Direction::Up].map(|way| seconds(way).unwrap_or_default())
     });
     let controls =

@@ -21,7 +21,7 @@ pub fn panel(state: LabState) -> View {
     );
     let host = state.watch(|lab| lab.run().host());
     let switch_host = move |is_on: bool| {
-        let first = state.clients.read().first().map(|guest| guest.index);
+        let first = state.clients.read().first().map(|info| info.index);
         state.edit(|lab| lab.set_host(first.filter(|_| is_on)));
     };
     let listen = rule_item(

@@ -38,7 +38,7 @@ fn line(state: LabState, &Line { entry, tick, on, kind, ref phrase }: &Line) -> 
         .child(el("span").child(words::phrase(state, phrase)));
     el("li")
         .attr("style", state.style(on))
-        .class_if(kind == Kind::Carry, "crossing")
+        .class_if(kind == Kind::Carry, "carried")
         .class_if(kind == Kind::Skip, "nothing")
         .child(button.on_click(move || state.explain(entry)))
         .child(super::script::line_button(state, entry))

@@ -19,9 +19,9 @@ pub fn panel(state: LabState) -> View {
         })
     };
     let next = move || {
-        if let Some(guest) = client().and_then(|client| state.guest(client)) {
-            let function = replab_lab::quoted(&format!("{}.NextWeapon", guest.name));
-            state.add_step(Machine::Client(guest.index), &[("call", function)]);
+        if let Some(info) = client().and_then(|client| state.client_info(client)) {
+            let function = replab_lab::quoted(&format!("{}.NextWeapon", info.name));
+            state.add_step(Machine::Client(info.index), &[("call", function)]);
         }
     };
     // A host's weapons are the server's.
