@@ -25,9 +25,14 @@ impl BitSet {
 
     pub fn insert_if(&mut self, member: usize, is_wanted: bool) {
         if member / 64 >= self.words.len() {
-            self.words.resize(member / 64 + 1, 0);
+            self.grow_to_hold(member);
         }
         self.words[member / 64] |= u64::from(is_wanted) << (member % 64);
+    }
+
+    #[cold]
+    fn grow_to_hold(&mut self, member: usize) {
+        self.words.resize(member / 64 + 1, 0);
     }
 
     pub fn remove(&mut self, member: usize) {
@@ -42,7 +47,8 @@ impl BitSet {
 
     /// Becomes a copy of `other`, in the memory that it has.
     pub fn copy_from(&mut self, other: &Self) {
-        self.words.clone_from(&other.words);
+        self.words.resize(self.words.len().max(other.words.len()), 0);
+        self.words.iter_mut().enumerate().for_each(|(index, word)| *word = other.word(index));
     }
 
     /// The members that `other` lacks, in rising order.

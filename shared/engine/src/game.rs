@@ -1,4 +1,5 @@
-//! All that the engine asks of a game. Nothing here depends on the kind of netcode.
+//! All that the engine asks of a game. Any kind of netcode needs its classes, its input and its
+//! step. `Game::predicted` is for replication alone.
 
 use std::ops::RangeInclusive;
 

@@ -107,9 +107,9 @@ impl Story {
 }
 
 /// What ticks 10 to 14 say of `Count`, which becomes 1 in the first and 0 in the second.
-fn play(losses: [Lose; 2]) -> [String; 5] {
+fn play<const N: usize>(losses: [Lose; N]) -> [String; 5] {
     let mut story = Story::new();
-    let mut script = [Some(1), Some(0)].into_iter().zip(losses);
+    let mut script = [Some(1), Some(0), None, None].into_iter().zip(losses);
     let said = std::array::from_fn(|_| {
         let (assign, lose) = script.next().unwrap_or((None, Lose::Nothing));
         story.tick(assign, lose).unwrap_or_default()
@@ -138,6 +138,18 @@ fn the_second_zero_goes_although_the_one_was_never_acknowledged() {
 fn the_last_value_goes_again_once_an_acknowledgement_shows_its_loss() {
     let said = play([Lose::Nothing, Lose::Update]);
     assert_eq!(said, ["Count = 1", "Count = 0", "", "Count = 0, sent again", ""]);
+}
+
+#[test]
+fn a_lost_acknowledgement_is_made_good_by_the_next_and_nothing_goes_again() {
+    let said = play([Lose::Nothing, Lose::Acknowledgement]);
+    assert_eq!(said, ["Count = 1", "Count = 0", "", "", ""]);
+}
+
+#[test]
+fn after_a_loss_the_value_goes_until_it_is_acknowledged() {
+    let said = play([Lose::Nothing, Lose::Update, Lose::Nothing, Lose::Acknowledgement]);
+    assert_eq!(said[2..], ["", "Count = 0, sent again", "Count = 0, sent again"]);
 }
 
 #[test]

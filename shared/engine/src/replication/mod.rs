@@ -1,8 +1,8 @@
 //! Replication: the kind of netcode in which one server holds the true world, and sends each
 //! client what changed in it.
 //!
-//! Another kind, such as lockstep, is a folder beside this one. It would use the same `Game`,
-//! `World` and bit codec, and nothing from here.
+//! Another kind, such as lockstep, is a folder beside this one. It would share `Game`, `World`
+//! and the bit codec. `docs/architecture.md` lists what it would have to add.
 
 mod calls;
 mod client;

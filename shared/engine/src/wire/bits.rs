@@ -70,11 +70,17 @@ impl BitWriter {
         if zeros + width < 64 {
             self.bits((rest << 1 | 1) << zeros, zeros + 1 + width);
         } else {
-            self.bits(1 << zeros, zeros + 1);
-            self.bits(rest, width);
+            self.longer_than_a_word(zeros, rest, width);
         }
     }
 
+    #[cold]
+    fn longer_than_a_word(&mut self, zeros: u32, rest: u64, width: u32) {
+        self.bits(1 << zeros, zeros + 1);
+        self.bits(rest, width);
+    }
+
+    #[inline]
     pub(super) fn count(&mut self, code: Code, value: usize) {
         self.unsigned(code, value as u32);
     }

@@ -44,7 +44,7 @@ pub(crate) type Movers = Arc<Vec<u16>>;
 /// Every actor's change between one baseline and now, encoded once for all clients that have it.
 #[derive(Clone, Default)]
 pub(crate) struct MotionDeltas {
-    /// The slots of the actors that did not just carry on, rising.
+    /// The slots of the actors that dead reckoning is wrong about, rising.
     changed: Vec<usize>,
     /// Where each slot's bits are. An unchanged one has none.
     spans: Vec<Range<usize>>,
@@ -117,21 +117,27 @@ impl MotionDeltas {
             let ranked = |&slot: &usize| Some((rank(slot)?, self.spans[slot].clone()));
             return changed.extend(self.changed.iter().filter_map(ranked));
         }
-        let mut now = now.iter().map(|slot| usize::from(*slot)).peekable();
-        for (rank, slot) in before.iter().map(|slot| usize::from(*slot)).enumerate() {
-            // Seen now, but not before.
-            while let Some(lower) = now.next_if(|other| *other < slot) {
-                new.push(lower);
+        let mut now = &now[..];
+        for (rank, &slot) in before.iter().enumerate() {
+            while let [lower, rest @ ..] = now
+                && *lower < slot
+            {
+                // Seen now, but not before.
+                new.push(usize::from(*lower));
+                now = rest;
             }
-            if now.next_if_eq(&slot).is_none() {
+            if now.first() != Some(&slot) {
                 // Seen before, but not now.
                 gone.push((rank, 0..0));
-            } else if let Some(span) = self.spans.get(slot).filter(|span| !span.is_empty()) {
-                // Seen both times, and it did not just carry on.
+                continue;
+            }
+            // Seen both times. It is listed only if dead reckoning is wrong about it.
+            now = &now[1..];
+            if let Some(span) = self.spans.get(usize::from(slot)).filter(|span| !span.is_empty()) {
                 changed.push((rank, span.clone()));
             }
         }
-        new.extend(now);
+        new.extend(now.iter().copied().map(usize::from));
     }
 
     /// Lists some of the baseline's `total` actors, by the gaps between their ranks.
@@ -221,7 +227,7 @@ pub(super) fn read(
         reader.note("motion", || format!("{} is gone", world.name(movers[rank].0)));
         Ok(())
     })?;
-    read_ranked(reader, movers.len(), "did not just carry on", |reader, rank| {
+    read_ranked(reader, movers.len(), "changed their motion", |reader, rank| {
         movers[rank].1 = read_change(reader, movers[rank].1, age)?;
         reader.note("motion", || describe(movers[rank]));
         Ok(())

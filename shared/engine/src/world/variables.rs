@@ -72,7 +72,7 @@ impl World {
         }
     }
 
-    /// Stores a value that came from the server, which is no assignment of this machine's.
+    /// Stores a value without marking or tracing it, as a client does with one from the server.
     /// Returns whether it differs from what was there.
     pub(crate) fn write(&mut self, id: ActorId, slot: usize, value: Value) -> bool {
         self.actors.write(id, slot, value, &self.level.classes)

@@ -5,9 +5,10 @@
 //! 1. `compare`: a variable is news if it differs from what this client was last *sent*. Comparing
 //!    with what it last *acknowledged* would be wrong. In 0, 1, 0 the client may have the 1 although
 //!    its acknowledgement is lost, and it would never be sent the second 0.
-//! 2. `write`: an update carries every unacknowledged variable, so any one update is enough.
+//! 2. `write`: an update goes only if there is news, or after a loss. It then carries every
+//!    unacknowledged variable, so any one update is enough.
 //! 3. `on_arrived`: an acknowledged update settles the values that were in it.
-//! 4. `on_lost`: after a loss, those values go in every packet until one arrives.
+//! 4. `on_lost`: after a loss, those values go in every packet that has room, until one arrives.
 
 use smallvec::SmallVec;
 
@@ -22,19 +23,22 @@ const MAX_IN_FLIGHT: usize = 30 * TICKS_PER_SECOND as usize;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    /// The client is to get its first update. Holds the tick at which that first went.
+    /// The client is to get its first update. Holds the tick at which that was first sent.
     Opening(Option<u32>),
     Open,
     /// The client is to destroy its copy. Holds the tick at which it was first told to.
     Closing(Option<u32>),
+    /// The client has destroyed its copy, so the channel is dropped at once.
+    Closed,
 }
 
 /// A variable in which the client may differ from the shadow.
 #[derive(Clone)]
 struct Tracked {
+    /// Its place in the class's table. An actor's slot, its place in the world, is another number.
     slot: usize,
     last_sent: Value,
-    /// The tick at which `last_sent` first went. None once the client is known to have it.
+    /// The tick at which `last_sent` was first sent. None once the client is known to have it.
     unacknowledged_since: Option<u32>,
 }
 
@@ -97,8 +101,8 @@ impl Channel {
         }
     }
 
-    /// Has those variables compared as soon as there is room in a packet. For any that is not yet
-    /// tracked, `values` is what the client has.
+    /// Marks those variables, to be compared as soon as there is room in a packet. For any that is
+    /// not yet tracked, `values` is what the client has.
     pub fn mark(&mut self, variables: Mask, values: &[Value], now: u32) {
         self.track(variables, values);
         self.to_compare |= variables;
@@ -116,7 +120,8 @@ impl Channel {
         is_sent
     }
 
-    /// Part 1. Returns whether there is news: a new value, or the actor's coming or going.
+    /// Part 1. Makes each changed value the new `last_sent`. Returns whether there is news: a new
+    /// value, or the opening or closing of the channel.
     fn compare(&mut self, is_owner: bool, world: &World) -> bool {
         let is_initial = self.stage == Stage::Opening(None);
         let mut has_news = false;
@@ -146,7 +151,7 @@ impl Channel {
                 out.update(actor, first_sent, self.unacknowledged(), world)
             }
             Stage::Open => out.update(actor, None, self.unacknowledged(), world),
-            Stage::Closing(_) => out.close(self.id.slot()),
+            Stage::Closing(_) | Stage::Closed => out.close(self.id.slot()),
         }
         if self.in_flight.len() == MAX_IN_FLIGHT {
             self.in_flight.remove(0);
@@ -162,28 +167,25 @@ impl Channel {
     }
 
     /// A client accepts no packet older than its newest, so every update up to that one has either
-    /// arrived or is lost. Returns true if the client has now destroyed its copy.
-    pub fn acknowledge(&mut self, ack: Ack, now: u32) -> bool {
+    /// arrived or is lost.
+    pub fn on_ack(&mut self, ack: Ack, now: u32) {
         while let Some(&sent_at) = self.in_flight.first().filter(|tick| **tick <= ack.newest) {
             self.in_flight.remove(0);
-            if !ack.contains(sent_at) {
-                self.on_lost(sent_at, now);
-            } else if self.is_closing() && self.carried_stage(sent_at) {
-                return true;
-            } else {
+            if ack.contains(sent_at) {
                 self.on_arrived(sent_at);
+            } else {
+                self.on_lost(sent_at, now);
             }
         }
-        false
     }
 
-    /// Part 3. A value that first went later was not in that update, and stays unacknowledged.
+    /// Part 3. A value that was first sent later was not in that update, and stays unacknowledged.
     fn on_arrived(&mut self, sent_at: u32) {
         for variable in &mut self.variables {
             variable.unacknowledged_since.take_if(|first_sent| *first_sent <= sent_at);
         }
         if self.carried_stage(sent_at) {
-            self.stage = Stage::Open;
+            self.stage = if self.is_closing() { Stage::Closed } else { Stage::Open };
         }
         if self.is_resending && self.is_acknowledged() {
             self.is_resending = false;
@@ -203,12 +205,16 @@ impl Channel {
     fn carried_stage(&self, sent_at: u32) -> bool {
         match self.stage {
             Stage::Opening(first) | Stage::Closing(first) => first.is_some_and(|t| t <= sent_at),
-            Stage::Open => false,
+            Stage::Open | Stage::Closed => false,
         }
     }
 
     pub fn is_closing(&self) -> bool {
         matches!(self.stage, Stage::Closing(_))
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.stage == Stage::Closed
     }
 
     fn is_acknowledged(&self) -> bool {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::channel::Channel;
 use super::relevancy::Relevancy;
 use crate::wire::{Ack, BitWriter, UpdateWriter};
 use crate::{ActorId, ClassId, Text, World};
-use rustc_hash::FxBuildHasher;
 
 /// How much sooner an actor's update goes to its owner.
 const OWNER_PRIORITY: f32 = 8.0;
@@ -48,8 +48,8 @@ impl Channels {
 
     pub fn acknowledge(&mut self, ack: Ack, now: u32) {
         self.active.retain(|_, channel| {
-            let has_closed = channel.acknowledge(ack, now);
-            !has_closed
+            channel.on_ack(ack, now);
+            !channel.is_closed()
         });
     }
 
@@ -62,7 +62,7 @@ impl Channels {
         }
     }
 
-    /// While an update is unacknowledged, packets keep going, so that its loss comes to light.
+    /// While an update is unacknowledged, packets keep going, so that a loss is detected.
     pub fn are_idle(&self) -> bool {
         self.active.values().all(Channel::is_idle)
     }

@@ -146,9 +146,8 @@ impl Relevancy {
     pub fn find_relevant(&self, avatar: ActorId, world: &World, found: &mut BitSet) {
         found.copy_from(&self.everybody);
         if world.holds(avatar) {
-            for (_, slot) in self.owned.range((avatar, 0)..=(avatar, usize::MAX)) {
-                found.insert(*slot);
-            }
+            let owned = self.owned.range((avatar, 0)..).take_while(|(owner, _)| *owner == avatar);
+            owned.for_each(|(_, slot)| found.insert(*slot));
             self.grid.add_in_range(world.get(avatar, actor::LOCATION), found);
         }
     }
