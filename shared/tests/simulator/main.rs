@@ -88,3 +88,13 @@ fn every_client_agrees_with_the_server_once_the_links_heal() {
 fn a_weapon_that_was_thrown_away_keeps_no_predicted_state() {
     assert_eq!(play(&arena::random_game(2261, &mut Dice::new(2261)).text()), Ok(()));
 }
+
+#[test]
+fn a_late_close_does_not_drop_a_call_for_the_next_actor_in_its_slot() {
+    assert_eq!(play(&random_game(3282)), Ok(()));
+}
+
+#[test]
+fn the_next_actor_in_a_slot_does_not_overtake_the_last_ones_calls() {
+    assert_eq!([4619, 7513].map(|seed| play(&random_game(seed))), [Ok(()), Ok(())]);
+}

@@ -5,14 +5,14 @@
 //! for it. It then goes in every packet until it has arrived. The calls that came after it wait at
 //! the receiver, so that all run in order.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use crate::tools::{Entry, Kind, Ticket};
 use crate::wire::{
     BitWriter, CallSection, MAX_UNACKNOWLEDGED_CALLS, Malformed, Receipt, write_call_section,
 };
 use crate::world::{Call, Outgoing};
-use crate::{Disconnect, Text, World};
+use crate::{ActorId, Disconnect, Text, World};
 
 /// The share of a packet that unreliable calls may fill, and the least that reliable ones may.
 const SHARE_BYTES: usize = 600;
@@ -67,7 +67,7 @@ impl CallStream {
         self.unreliable.clear();
     }
 
-    /// While a call is unacknowledged, packets keep going, so that its loss comes to light.
+    /// While a call is unacknowledged, packets keep going, so that its loss is detected.
     pub fn has_something_to_send(&self) -> bool {
         self.owes_receipt || !self.backlog.is_empty() || !self.unreliable.is_empty()
     }
@@ -75,6 +75,12 @@ impl CallStream {
     /// Whether every reliable call has been in a packet.
     pub fn has_sent_all(&self) -> bool {
         self.sent == self.queued()
+    }
+
+    /// The destroyed actors whose last calls are not yet acknowledged, by slot.
+    pub fn unfinished_actors(&self, world: &World) -> BTreeMap<usize, ActorId> {
+        let actors = self.backlog.iter().rev().map(|outgoing| outgoing.call.actor);
+        actors.filter(|id| !world.holds(*id)).map(|id| (id.slot(), id)).collect()
     }
 
     fn queued(&self) -> u32 {

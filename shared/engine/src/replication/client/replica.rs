@@ -99,18 +99,17 @@ impl Replica {
         applied.iter().for_each(|applied| notify::announce(world, applied));
         notify::notify_of_resolved_references(world, &applied);
 
-        for slot in closes {
-            self.closing.entry(slot).or_insert(undelivered_calls.end);
-        }
+        self.closing.extend(closes.into_iter().map(|slot| (slot, undelivered_calls.end)));
         let ready = self.closing.extract_if(.., |_, calls| *calls <= undelivered_calls.start);
-        let closes: Vec<_> = ready.map(|(slot, _)| slot).collect();
+        let closes: BTreeMap<_, _> = ready.collect();
         self.run_calls(world, |replica, Delivery { call, ticket }| {
-            let can_wait = *ticket != Ticket::Unreliable
-                && closes.binary_search(&call.actor.slot()).is_err()
+            let Ticket::Reliable(number) = ticket else { return true };
+            // A call that was sent after a close is for the next actor in that slot.
+            let can_wait = closes.get(&call.actor.slot()).is_none_or(|calls| number >= calls)
                 && applied.iter().all(|a| !a.is_spawn || a.update.id.slot() != call.actor.slot());
             replica.knows(call.actor) || !can_wait
         });
-        closes.iter().for_each(|slot| self.close(world, *slot));
+        closes.keys().for_each(|slot| self.close(world, *slot));
         let has_room = self.waiting_calls.len() <= MAX_WAITING_CALLS;
         if has_room { Ok(()) } else { Err(Disconnect::ReliableBacklog) }
     }

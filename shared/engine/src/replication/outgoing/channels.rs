@@ -31,6 +31,8 @@ pub(super) struct Recipient<'a> {
     pub avatar: ActorId,
     /// False while a reliable call has yet to be sent, since it may be for the actor that closes.
     pub may_close: bool,
+    /// The next actor in such a slot must wait, or it would replace one that has calls to run.
+    pub unfinished: BTreeMap<usize, ActorId>,
 }
 
 impl Channels {
@@ -82,6 +84,7 @@ impl Channels {
         for (&slot, channel) in &mut self.active {
             if let Some(since) = channel.due_since
                 && (to.may_close || !channel.is_closing())
+                && to.unfinished.get(&slot).is_none_or(|id| *id == channel.id)
             {
                 let boost = if is_owner(slot) { OWNER_PRIORITY } else { 1.0 };
                 let waited = (world.tick + 1 - since) as f32;

@@ -171,7 +171,8 @@ impl Viewer {
         driver.motion.write(out, baseline, movers, world);
         self.calls.write(out, world, Some(&self.name));
         let may_close = self.calls.has_sent_all();
-        let to = Recipient { name: &self.name, avatar: self.avatar, may_close };
+        let unfinished = self.calls.unfinished_actors(world);
+        let to = Recipient { name: &self.name, avatar: self.avatar, may_close, unfinished };
         self.channels.write(out, &to, &driver.relevancy, world);
 
         self.snapshots.push(SentSnapshot {
